@@ -1,0 +1,81 @@
+"""The `mlcourse` command. Only this package prints.
+
+Each module here that is named in `COMMANDS` defines `command`. It is imported only when it is
+used, so that `check` does not wait for what `grade` needs.
+"""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from autograder import __version__
+from autograder.course import Course
+from autograder.errors import UserError
+
+COMMANDS = ["check", "status", "hint", "demo", "grade", "verify", "release", "export", "init",
+            "new"]  # fmt: skip
+ONE_THREAD = {name: "1" for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")}
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_COURSE_HELP = "The course's folder. By default, the one you are in, else the installed course."
+
+
+def course_option(function: _F) -> _F:
+    """Give a command `--course DIR`, and pass it the `Course` as `course`."""
+
+    def find(context: click.Context, _: click.Parameter, given: Path | None) -> Course:
+        return Course.find(given or context.find_root().params.get("course_folder"))
+
+    return click.option(
+        "--course", type=click.Path(path_type=Path), metavar="DIR", callback=find, help=_COURSE_HELP
+    )(function)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A students' release leaves out the modules of the staff's commands.
+        return [name for name in COMMANDS if Path(__file__).with_name(f"{name}.py").is_file()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except UserError as error:
+            message = str(error)
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            message = f"{where}{error.strerror or error}. Put that right, and run this again."
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--course", "course_folder", type=click.Path(path_type=Path), metavar="DIR",
+              help=_COURSE_HELP)  # fmt: skip
+@click.version_option(__version__, prog_name="mlcourse")
+def cli(course_folder: Path | None) -> None:
+    """An autograded machine-learning course.
+
+    ASSIGNMENT is a folder's name, its topic or its number: 01_perceptron, perceptron or 1.
+    """
+
+
+def main() -> None:
+    os.environ.update(ONE_THREAD)  # the arrays are small, and each core has its own job
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="mlcourse")

@@ -1,0 +1,67 @@
+"""Say how a wrong array relates to the right one, where the relation is a simple one."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def shape_advice(got: tuple[int, ...], wanted: tuple[int | None, ...]) -> str:
+    """Return advice on a wrong shape. It holds no numbers, so it is safe for a hidden test."""
+    if len(wanted) == 1 and len(got) == 2 and got[1] == 1:
+        return "It is a column, (n, 1), where a flat (n,) is asked for: columns broadcast wrongly."
+    if len(wanted) == 1 and len(got) == 2 and got[0] == 1:
+        return "It is a row, (1, n), where a flat (n,) is asked for."
+    if len(wanted) == 2 and got == wanted[::-1]:
+        return "It looks transposed."
+    if not wanted and max(got) == 1:
+        return "It is an array that holds one number: return the number itself."
+    if not wanted:
+        return "Is a sum or a mean missing?"
+    if not got:
+        return "Did a sum or a mean run over every axis?"
+    return ""
+
+
+def diagnose(got: NDArray[Any], wanted: NDArray[Any], agree: NDArray[Any]) -> str:
+    """Return a sentence on how `got` differs from `wanted`, which has the same shape."""
+    one = got.size == 1
+    subject = "It is" if one else "Every entry is"
+    if _same(got, -wanted):
+        return "It has the opposite sign." if one else "Every entry has the opposite sign."
+    if got.ndim == 2 and got.shape[0] == got.shape[1] and _same(got.T, wanted):
+        return "It is the transpose of what was expected."
+    for axis in range(got.ndim):
+        parts = ("rows", "columns")[axis] if got.ndim == 2 else "entries"
+        if _same(np.flip(got, axis), wanted):
+            return f"The {parts} are in reverse order."
+        a, b = np.moveaxis(got, axis, 0), np.moveaxis(wanted, axis, 0)
+        for x, y, way in ((a[1:], b[:-1], "late"), (a[:-1], b[1:], "early")):
+            if len(x) > 1 and np.ptp(x, axis=0).any() and _same(x, y):
+                return f"The {parts} are shifted by one: each comes one place too {way}."
+    if np.allclose(got, wanted, rtol=1e-3, atol=1e-8):
+        return "It is close, but not close enough. Did you round, or add a small constant?"
+    offset = (got - wanted).flat[0]
+    if _same(got, wanted + offset) and (not one or _same(abs(offset), 1)):
+        return f"{subject} too {'large' if offset > 0 else 'small'} by {abs(offset):.6g}."
+    largest = np.argmax(np.abs(wanted))
+    factor = got.flat[largest] / wanted.flat[largest]
+    if np.isfinite(factor) and factor and _same(got, factor * wanted):
+        times = max(abs(factor), 1 / abs(factor))
+        # Any two numbers differ by some factor, so for a single number only a whole one is news.
+        if np.count_nonzero(wanted) > 1 or _same(times, np.round(times)):
+            size = "large" if abs(factor) > 1 else "small"
+            sign = ", with the opposite sign" if factor < 0 else ""
+            return f"{subject} {times:.6g} times too {size}{sign}."
+    if one:
+        return ""
+    first = tuple(int(i) for i in np.argwhere(~agree)[0])
+    wrong = int((~agree).sum())
+    return (
+        f"{wrong} of {got.size} entries {'differs' if wrong == 1 else 'differ'}. "
+        f"At {list(first)}, expected {wanted[first]:.8g} and got {got[first]:.8g}."
+    )
+
+
+def _same(a: Any, b: Any) -> bool:
+    return bool(np.allclose(a, b, rtol=1e-6, atol=1e-12))
