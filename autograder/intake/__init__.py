@@ -1,0 +1,1 @@
+"""From what was handed in (files, folders, notebooks, an LMS's zip) to `Submission`s."""
