@@ -1,0 +1,31 @@
+"""The templates of the HTML pages. Whatever they are given is escaped."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
+
+from autograder.reports import wording
+
+
+@cache
+def template(name: str) -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        number=wording.number, signed=wording.signed, count=wording.count, prose=_prose
+    )
+    return environment.get_template(name)
+
+
+def _prose(text: str) -> Markup:
+    """Set the names that a sentence has in `backticks` as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))

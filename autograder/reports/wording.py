@@ -1,0 +1,40 @@
+"""Words and numbers that every report writes the same way."""
+
+from collections.abc import Sequence
+
+from autograder.result import TaskResult
+
+UNGRADED = (
+    "This work has no grade yet, because it could not be graded automatically. "
+    "That is not a zero: your instructor needs to look at it."
+)
+
+
+def number(value: float) -> str:
+    """Write points with at most two decimals: 7, 7.5, 7.33."""
+    return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+def signed(value: float) -> str:
+    return ("+" if value > 0 else "") + number(value)
+
+
+def count(amount: float, noun: str) -> str:
+    return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def follow_through(task: TaskResult) -> str:
+    """Explain how a task that calls a wrong earlier task was graded, if this one does."""
+    if not task.leans_on:
+        return ""
+    earlier = listed([f"`{name}`" for name in task.leans_on])
+    one = len(task.leans_on) == 1
+    start = f"This function calls {earlier}, which {'is' if one else 'are'} not right yet."
+    if not task.followed_through:
+        return f"{start} Start there."
+    instead = "a correct version in its place" if one else "correct versions in their place"
+    return f"{start} It was graded with {instead}, so that one bug costs you only once."
