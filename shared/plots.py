@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from shared.arrays import Matrix, Vector
 
@@ -82,7 +83,7 @@ def regions(
 
 def contours(
     ax: Axes,
-    f: Callable[[Matrix], Vector],
+    f: Callable[..., ArrayLike],
     levels: int | Sequence[float] = 10,
     label_format: str | None = None,
     steps: int = 50,
