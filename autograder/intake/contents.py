@@ -1,0 +1,130 @@
+"""Everything that one student handed in, with zips opened and clutter left out."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from autograder.intake.files import decode, is_course_file
+from autograder.intake.limits import (
+    MAX_ENTRIES,
+    MAX_FOLDER_DEPTH,
+    MAX_STUDENT_BYTES,
+    TooMuch,
+    Unreadable,
+    check_file_size,
+)
+from autograder.intake.tree import Node, too_deep, unzip
+from autograder.source.code import Code
+
+_CLUTTER = {"__pycache__", "node_modules", "site-packages"}
+_COURSE_PACKAGES = {"autograder", "shared"}
+_PYTHON = re.compile(r"\.(?:py|ipynb)(?:[ -][^.]*)?(?:\.txt|\.json)?$", re.IGNORECASE)
+_OTHER_ARCHIVE = re.compile(r"\.(?:rar|7z|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+# What a browser, a file manager or Canvas adds to a name that is taken.
+_COPY = re.compile(r"(?: ?\(\d+\)|-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+$")
+
+
+def is_python(name: str) -> bool:
+    return _PYTHON.search(name) is not None
+
+
+def stem(name: str) -> str:
+    """Return a file's name without its endings: `ada` for `ada.py.txt` or `ada.pdf`."""
+    bare = _OTHER_ARCHIVE.sub("", _PYTHON.sub("", name))
+    return (bare if bare != name else name.rpartition(".")[0]) or name
+
+
+@dataclass(frozen=True)
+class File:
+    folder: tuple[str, ...]  # within the submission; a zip counts as a folder
+    node: Node
+
+    @property
+    def path(self) -> str:
+        return "/".join([*self.folder, self.node.name])
+
+    @property
+    def module(self) -> str:
+        """The name that the student gave it: `utils` for `utils (1).py`."""
+        return _COPY.sub("", stem(stem(self.node.name))[-300:])
+
+    @property
+    def may_be_code(self) -> bool:
+        name = self.node.name
+        is_text = name.lower().endswith(".txt") or "." not in name
+        return (is_python(name) or is_text) and not is_course_file(name)
+
+
+class Contents:
+    """One student's files. `problems` lists the zips, folders and links that stayed shut."""
+
+    def __init__(self, nodes: Iterable[Node], tasks: Collection[str]) -> None:
+        self.files: list[File] = []
+        self.problems: list[Unreadable] = []
+        self._tasks = tasks
+        self._entries = self._bytes = 0
+        self._walk((), list(nodes))
+
+    def code(self, file: File) -> Code:
+        self._spend(file.node)
+        return decode(file.node.name, file.node.read(), self._tasks)
+
+    def _walk(self, folder: tuple[str, ...], nodes: list[Node]) -> None:
+        if len(folder) > MAX_FOLDER_DEPTH:
+            raise too_deep(folder[0])
+        self._count(len(nodes))
+        for node in nodes:
+            if node.name.startswith(".") or node.name in _CLUTTER:
+                continue
+            try:
+                self._visit(folder, node)
+            except TooMuch:
+                raise
+            except Unreadable as problem:
+                self.problems.append(problem)
+
+    def _visit(self, folder: tuple[str, ...], node: Node) -> None:
+        if node.is_link:
+            # It could lead to the solutions, or to another student's work.
+            if is_python(node.name) or node.is_zip:
+                raise Unreadable(f"{node.name} is a link", "Put the file itself in its place")
+            return
+        if node.is_zip:
+            self._spend(node)
+            node, entries = unzip(node)
+            self._count(entries)
+        if node.is_folder:
+            children = node.children()
+            if not _is_nobodys_work(node.name, {child.name for child in children}):
+                self._walk((*folder, node.name), children)
+        elif _OTHER_ARCHIVE.search(node.name):
+            raise Unreadable(f"{node.name} is an archive, but not a zip", "Unpack it first")
+        else:
+            self.files.append(File(folder, node))
+
+    def _count(self, entries: int) -> None:
+        self._entries += entries
+        if self._entries > MAX_ENTRIES:
+            raise TooMuch(
+                f"The submission holds more than the limit of {MAX_ENTRIES:,} entries",
+                "Leave out data and environments",
+            )
+
+    def _spend(self, node: Node) -> None:
+        check_file_size(node.name, node.size)
+        self._bytes += node.size
+        if self._bytes > MAX_STUDENT_BYTES:
+            raise TooMuch(
+                f"The submission holds more than the limit of {MAX_STUDENT_BYTES // 10**6} MB "
+                "of zips, notebooks and code",
+                "Leave out data and a notebook's outputs",
+            )
+
+
+def _is_nobodys_work(folder: str, names: set[str]) -> bool:
+    """Recognise an environment, the course's packages, and the staff's solutions."""
+    return (
+        not names.isdisjoint({"pyvenv.cfg", "conda-meta"})
+        or (folder in _COURSE_PACKAGES and "__init__.py" in names)
+        or f"test_{folder.partition('_')[2]}_hidden.py" in names
+    )

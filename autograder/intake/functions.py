@@ -1,0 +1,75 @@
+"""Which functions a file defines, and which of those hold any work."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from autograder.source.statements import Statement, is_stub, split
+
+_AT_MARGIN = re.compile(r"\ndef +(\w+)")
+
+
+class Functions:
+    """The functions of one file, which is parsed only when a question needs it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def at_margin(self) -> set[str]:
+        """A quick look, which can be fooled by a string and misses what is indented."""
+        return set(_AT_MARGIN.findall(f"\n{self.text}"))
+
+    @cached_property
+    def definitions(self) -> list[tuple[str, bool]]:
+        """Each definition's name, and whether it holds work. One that doesn't parse does."""
+        found = []
+        for statement in self._statements:
+            if statement.node:
+                found += _definitions([statement.node])
+            elif statement.name:
+                found.append((statement.name, True))
+        return found
+
+    @cached_property
+    def defined(self) -> set[str]:
+        return {name for name, _ in self.definitions}
+
+    @cached_property
+    def written(self) -> set[str]:
+        return {name for name, has_work in self.definitions if has_work}
+
+    @cached_property
+    def meaning(self) -> list[str]:
+        """What two copies share if they differ only in comments, layout and experiments' calls."""
+        lines = self.text.split("\n")
+        return [
+            _dump(s.node) if s.node else "\n".join(lines[s.line - 1 : s.last]).strip()
+            for s in self._statements
+            if not isinstance(s.node, ast.Expr | ast.Pass)
+        ]
+
+    @cached_property
+    def _statements(self) -> list[Statement]:
+        return split(self.text)
+
+
+def _definitions(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, bool]]:
+    waiting = list(nodes)  # not recursion: a long chain of `elif` is a deep tree
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.FunctionDef):
+            yield node.name, not is_stub(node)
+        elif isinstance(node, ast.Assign):
+            if isinstance(node.value, ast.Lambda | ast.Name | ast.Attribute):
+                yield from ((name.id, True) for name in node.targets if isinstance(name, ast.Name))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _dump(node: ast.stmt) -> str:
+    try:
+        return ast.dump(node)
+    except RecursionError:
+        return f"too deep to compare: {id(node)}"
