@@ -1,0 +1,57 @@
+"""Where a student's work is, and what it looked like when it was handed out."""
+
+from pathlib import Path
+
+from autograder.course import Assignment, Course, read_text
+from autograder.errors import UserError
+from autograder.intake.files import read_file
+from autograder.source import stub
+from autograder.source.code import Code
+
+# In a release, a copy of the stub. It is not a .py file, so that nobody hands it in by mistake.
+STARTER = "starter.txt"
+
+
+def own_file(assignment: Assignment) -> Path:
+    """Return the file that the student fills in."""
+    return assignment.stub
+
+
+def read(assignment: Assignment, file: Path | None = None) -> Code:
+    """Return the code in `file`, or else in the student's own."""
+    path = file or own_file(assignment)
+    if file is None and not path.exists():
+        spare = assignment.folder / STARTER
+        again = f"copy {STARTER}, in that folder, to it" if spare.is_file() else "restore it"
+        raise UserError(
+            f"{short(path)} is missing. If you renamed or moved it, put it back or give it with "
+            f"--file. To start again, {again}."
+        )
+    return read_file(assignment, path)
+
+
+def starter(assignment: Assignment) -> str:
+    """Return the stub as it was handed out, or "" if there is no record of it."""
+    if assignment.has_solution:
+        return stub.generate(read_text(assignment.reference), assignment.tasks)
+    path = assignment.folder / STARTER
+    return read_text(path) if path.is_file() else ""
+
+
+def is_begun(assignment: Assignment) -> bool:
+    """Say whether the student has changed their file, other than in its white space."""
+    try:
+        return read(assignment).text.split() != starter(assignment).split()
+    except UserError:
+        return True
+
+
+def around(course: Course, folder: Path) -> Assignment | None:
+    """Return the assignment whose folder holds `folder`."""
+    return next((a for a in course.assignments if folder.resolve().is_relative_to(a.folder)), None)
+
+
+def short(path: Path) -> str:
+    """Write a path from the current folder, if it is inside that."""
+    whole = path.resolve()
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else path)
