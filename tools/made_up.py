@@ -50,7 +50,7 @@ SLOW_FAULTS = ("endless loop", "endless printing", "endless sleep", "too much me
 QUICK_FAULTS = tuple(fault for fault in FAULTS if fault not in SLOW_FAULTS)
 
 _FIRST = ("Ada", "Bo", "Chidi", "Dara", "Émile", "Farah", "Goran", "Hana", "Inés", "Jun", "Kofi",
-          "Lena", "Mateo", "Noor", "Oren", "Priya", "Quinn", "Ravi", "Søren", "Tomás", "Uma", "Vera",
+          "Lena", "Mateo", "Noor", "Oren", "Priya", "Quinn", "Ravi", "Søren", "Tomás", "Uma", "Val",
           "Wei", "Ximena", "Yusuf", "Zoë", "Anika", "Bram", "Cleo", "Dmitri", "Esi")  # fmt: skip
 _LAST = ("Quill", "Reed", "Alder", "Birch", "Cedar", "Dunlin", "Egret", "Fennel", "Gorse", "Heron",
          "Ibis", "Juniper", "Kestrel", "Larch", "Marten", "Nettle", "O'Wren", "Plover", "Rowan",
