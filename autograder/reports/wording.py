@@ -1,6 +1,7 @@
 """Words and numbers that every report writes the same way."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from autograder.result import TaskResult
 
@@ -21,6 +22,10 @@ def signed(value: float) -> str:
 
 def count(amount: float, noun: str) -> str:
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%B %Y, %H:%M %Z}".strip()
 
 
 def listed(words: Sequence[str]) -> str:

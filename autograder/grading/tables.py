@@ -1,0 +1,135 @@
+"""CSV files as an LMS exports them, a spreadsheet saves them or a person types them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from autograder.errors import UserError
+
+MAX_TABLE_BYTES = 20_000_000
+_ROWS_ABOVE_HEADER = 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "cp932", "gb18030"]
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)")
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that was read whole, so that what was checked is what is kept."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> "File":
+        if not path.is_file():
+            problem = "is not a file" if path.exists() else "does not exist"
+            raise UserError(f"{path} {problem}. Give the path of a CSV file.")
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise UserError(
+                f"{path} is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB for a CSV file. "
+                "Export fewer columns."
+            )
+        return cls(str(path), path.read_bytes())
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    header: list[str]
+    rows: dict[int, list[str]]  # by line number, each as wide as the header
+    delimiter: str
+
+    def column(self, *headings: str) -> int | None:
+        """Return the place of the first of `headings` that the table has."""
+        own = [squash(cell) for cell in self.header]
+        return next((own.index(heading) for heading in headings if heading in own), None)
+
+    def where(self, line: int) -> str:
+        return f"{self.source}, line {line}"
+
+
+def read_table(
+    file: File, fit: Callable[[list[str]], int], expected: str, typed: bool = False
+) -> Table:
+    """Return the table under the row that, by `fit`, looks most like its header.
+
+    `expected` says what that row holds. In a `typed` file, spaces may follow the separators.
+    """
+    text = _text(file)
+    csv.field_size_limit(MAX_TABLE_BYTES)
+    best, start, delimiter = 0, 0, ","
+    for candidate in ",;\t|":
+        with suppress(UserError):
+            for line, cells in islice(_rows(file.name, text, candidate, typed), _ROWS_ABOVE_HEADER):
+                if (score := fit(cells)) > best:
+                    best, start, delimiter = score, line, candidate
+    if not best:
+        raise UserError(f"{file.name} has no header row. {expected}")
+    rows = {n: cells for n, cells in _rows(file.name, text, delimiter, typed) if n >= start}
+    header = rows.pop(start)
+    for line, cells in rows.items():
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise UserError(
+                f"{file.name}, line {line} has more cells than the header. "
+                f'Put "quotes" around any cell that holds a {delimiter!r}.'
+            )
+    used = {i for cells in (header, *rows.values()) for i, cell in enumerate(cells) if cell.strip()}
+    kept = sorted(used)
+    body = {
+        line: [cells[i] if i < len(cells) else "" for i in kept]
+        for line, cells in rows.items()
+        if cells != header
+    }
+    return Table(file.name, [header[i] for i in kept], body, delimiter)
+
+
+def squash(text: str) -> str:
+    """Reduce a heading or a name to its letters and digits, in lower case."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(c for c in folded if unicodedata.category(c)[0] in "LMN")
+
+
+def plain_id(text: str) -> str:
+    """Spell an id without Brightspace's #, or the leading zeros that a spreadsheet drops."""
+    text = unicodedata.normalize("NFC", text).strip().lstrip("#'").casefold()
+    return text.lstrip("0") or "0" if text.isdigit() else text
+
+
+def to_number(text: str) -> float | None:
+    """Read `9.5`, `9,5` or `+2`. Return None for anything else."""
+    text = "".join(text.split()).replace("\N{MINUS SIGN}", "-").removeprefix("'")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def _text(file: File) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and many runs read no table
+
+    if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UserError(f"{file.name} is a workbook or a zip, not a CSV file. Save it as CSV.")
+    # No threshold: a list of names in several scripts looks like noise, and is not.
+    text = from_bytes(file.data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    if text is None:
+        raise UserError(f"{file.name} is not text. Save it as 'CSV UTF-8'.")
+    return str(text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def _rows(name: str, text: str, delimiter: str, typed: bool) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise UserError(
+            f"{name}, line {line} has a quotation mark out of place. Correct it, or save the "
+            "file again from a spreadsheet."
+        ) from None
