@@ -1,0 +1,102 @@
+"""Overfitting: how to cause it, how to measure it, and three ways to reduce it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from shared.arrays import Matrix, Vector
+
+
+def polynomial_features(x: Vector, degree: int) -> Matrix:
+    """Return the powers of x: row i is 1, xᵢ, xᵢ², and so on up to xᵢ to the power `degree`.
+
+    Banned: vander, polyvander.
+
+    Args:
+        x: inputs, shape (n,).
+        degree: the highest power, 0 or more.
+
+    Returns:
+        Shape (n, degree + 1).
+    """
+    return x[:, None] ** np.arange(degree + 1)
+
+
+def ridge(X: Matrix, y: Vector, lam: float) -> Vector:
+    """Return the w that minimises ‖Xw − y‖² + λ‖w‖². Every weight is penalised.
+
+    Args:
+        X: one example a row, shape (n, d). If `lam` is 0, it has full column rank.
+        y: targets, shape (n,).
+        lam: the penalty λ, 0 or more.
+
+    Returns:
+        Shape (d,).
+    """
+    _, d = X.shape
+    return np.linalg.solve(X.T @ X + lam * np.eye(d), X.T @ y)
+
+
+def fit_errors(
+    x: Vector, y: Vector, x_test: Vector, y_test: Vector, degree: int, lam: float
+) -> tuple[float, float]:
+    """Fit a polynomial to (x, y) by ridge regression, and return its two mean squared errors.
+
+    Args:
+        x, y: the training data, each of shape (n,).
+        x_test, y_test: the test data, each of shape (m,).
+        degree: the polynomial's degree, 0 or more.
+        lam: the penalty λ, 0 or more. If it is 0, x has more than `degree` distinct values.
+
+    Returns:
+        (e_in, e_out): the errors on the training and the test data. Neither includes the penalty.
+    """
+    X, X_test = polynomial_features(x, degree), polynomial_features(x_test, degree)
+    w = ridge(X, y, lam)
+    return float(np.mean((X @ w - y) ** 2)), float(np.mean((X_test @ w - y_test) ** 2))
+
+
+def bias_variance(predictions: Matrix, target: Vector) -> tuple[float, float]:
+    """Split the mean squared error of many fits into its squared bias and its variance.
+
+    Args:
+        predictions: shape (runs, m). Row r is what the fit from run r predicts at m points.
+        target: the true values at those points, without noise, shape (m,).
+
+    Returns:
+        (bias_squared, variance), each averaged over the m points. The variance divides by `runs`.
+    """
+    average_fit = predictions.mean(axis=0)
+    bias_squared = np.mean((average_fit - target) ** 2)
+    variance = np.mean((predictions - average_fit) ** 2)
+    return float(bias_squared), float(variance)
+
+
+def drop_outliers(w: Vector, X: Matrix, y: Vector, threshold: float) -> tuple[Matrix, Vector]:
+    """Return the data without the examples that w misses by more than `threshold`.
+
+    Args:
+        w: the weights of an earlier fit, shape (d,).
+        X: one example a row, shape (n, d).
+        y: targets, shape (n,).
+        threshold: an example is kept if |w·x − y| is at most this. At least one example is.
+
+    Returns:
+        (X2, y2), of shapes (kept, d) and (kept,), with the examples in their original order.
+    """
+    kept = np.abs(X @ w - y) <= threshold
+    return X[kept], y[kept]
+
+
+def add_hints(X: Matrix, y: Vector, transform: Callable[[Matrix], Matrix]) -> tuple[Matrix, Vector]:
+    """Return the data, followed by a transformed copy of each example with the same label.
+
+    Args:
+        X: one example a row, shape (n, d).
+        y: labels or targets, shape (n,).
+        transform: takes a whole (n, d) matrix, and returns its rows transformed, shape (n, d).
+
+    Returns:
+        (X2, y2), of shapes (2n, d) and (2n,). X2 is X, with `transform(X)` below it.
+    """
+    return np.vstack([X, transform(X)]), np.concatenate([y, y])
