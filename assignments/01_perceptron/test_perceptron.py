@@ -1,0 +1,142 @@
+"""Visible tests. Run them with `mlcourse check 01`, or with pytest to use a debugger."""
+
+import numpy as np
+import pytest
+
+from autograder.checks import as_array, as_int, as_tuple, assert_close
+from shared.synthetic import separable_classes
+
+
+def two_points():
+    """Return the handout's example: a column of ones beside x = 0, 1, with labels −1, +1."""
+    return np.array([[1.0, 0.0], [1.0, 1.0]]), np.array([-1.0, 1.0])
+
+
+def four_points():
+    """Return a column of ones beside x = 0, 1, 2, 3."""
+    return np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0], [1.0, 3.0]])
+
+
+@pytest.mark.task("predict", points=1)
+def test_predict_by_hand(student):
+    """Matches a case worked by hand.
+
+    The scores are −3, −1, 1 and 3.
+    """
+    assert_close(student.predict(np.array([-3.0, 2.0]), four_points()), [-1, -1, 1, 1])
+
+
+@pytest.mark.task("predict", points=1)
+def test_predict_on_the_boundary(student):
+    """Gives −1 to a score of exactly 0.
+
+    The scores are 2, 1, 0 and −1.
+    """
+    assert_close(student.predict(np.array([2.0, -1.0]), four_points()), [1, 1, -1, -1])
+
+
+@pytest.mark.task("error_rate", points=1)
+def test_error_rate_by_hand(student):
+    """Matches a case worked by hand.
+
+    The predictions are −1, −1, +1 and +1, so one of the four is wrong.
+    """
+    y = np.array([-1.0, 1.0, 1.0, 1.0])
+    assert_close(student.error_rate(np.array([-3.0, 2.0]), four_points(), y), 0.25)
+
+
+@pytest.mark.task("error_rate", points=1)
+def test_error_rate_of_zero_weights(student):
+    """Is the share of +1 labels when w = 0.
+
+    Every score is 0, so every prediction is −1.
+    """
+    y = np.array([-1.0, 1.0, 1.0, 1.0])
+    assert_close(student.error_rate(np.zeros(2), four_points(), y), 0.75)
+
+
+@pytest.mark.task("pla", points=1)
+def test_pla_by_hand(student):
+    """Matches the handout's example.
+
+    Whichever example you take first, w then goes through (0, 1), (−1, 1) and (0, 2) to (−1, 2).
+    """
+    X, y = two_points()
+    w, updates = as_tuple(student.pla(X, y, 100), "w", "updates")
+    assert_close(w, [-1, 2], "w")
+    assert_close(updates, 5, "updates")
+
+
+@pytest.mark.task("pla", points=1)
+def test_pla_stops_at_the_limit(student):
+    """Stops the handout's example after 3 updates when max_updates is 3."""
+    X, y = two_points()
+    w, updates = as_tuple(student.pla(X, y, 3), "w", "updates")
+    assert_close(w, [-1, 1], "w")
+    assert_close(updates, 3, "updates")
+
+
+@pytest.mark.task("pla", points=1)
+def test_pla_separates(student, rng):
+    """Separates data that can be separated, and then stops."""
+    X, y, _ = separable_classes(n=20, d=3, rng=rng)
+    w, updates = as_tuple(student.pla(X, y, 1000), "w", "updates")
+    assert_close(np.sign(X @ as_array(w, (3,), "w")), y, "the signs of the scores")
+    assert 0 < as_int(updates, "updates") < 1000, "Return the number of updates that you made."
+
+
+@pytest.mark.task("pocket", points=1)
+def test_pocket_keeps_the_best(student, rng):
+    """Returns the best weights, not the last.
+
+    One point appears five times: four labelled +1, and one −1. Only w = (1, 2) gets four right,
+    and after an even number of updates PLA is always back at (0, 0).
+    """
+    X, y = np.array([[1.0, 2.0]] * 5), np.array([-1.0, 1.0, 1.0, 1.0, 1.0])
+    # Each pair of updates misses (1, 2) one time in 5, so all 20 do with probability 1e-14.
+    assert_close(student.pocket(X, y, 40, rng), [1, 2])
+
+
+@pytest.mark.task("pocket", points=1)
+def test_pocket_counts_the_last_weights(student, rng):
+    """Carries on through updates that don't help, and counts the last weights as a candidate.
+
+    The points (1, 0) and (−1, 1) are both labelled +1. Whichever you take first, w then goes
+    through (0, 1), (1, 1) and (0, 2), each with one error, to (1, 2), with none.
+    """
+    X, y = np.array([[1.0, 0.0], [-1.0, 1.0]]), np.ones(2)
+    assert_close(student.pocket(X, y, 5, rng), [1, 2])
+
+
+@pytest.mark.task("pocket", points=1)
+def test_pocket_counts_the_first_weights(student, rng):
+    """Counts w = 0 as a candidate.
+
+    The points are −2 and 2. With both labelled −1, w = 0 gets both right and an update spoils
+    one. With both labelled +1, it gets both wrong and an update mends one.
+    """
+    X = np.array([[-2.0], [2.0]])
+    assert_close(student.pocket(X, -np.ones(2), 1, rng), [0])
+    w = as_array(student.pocket(X, np.ones(2), 1, rng), shape=(1,))
+    assert_close(np.abs(w), [2], "the size of w")
+
+
+@pytest.mark.task("mistake_bound", points=1)
+def test_bound_by_hand(student):
+    """Matches the handout's example.
+
+    R is √2 and ρ is 1/√5.
+    """
+    X, y = two_points()
+    assert_close(student.mistake_bound(np.array([-1.0, 2.0]), X, y), 10)
+
+
+@pytest.mark.task("mistake_bound", points=1)
+def test_bound_ignores_the_length_of_w(student):
+    """Is the same for a long w as for a short one.
+
+    The boundary is the vertical axis. The nearest point is 2 from it, and R is 5.
+    """
+    X, y = np.array([[3.0, 4.0], [-3.0, 1.0], [2.0, 0.0]]), np.array([1.0, -1.0, 1.0])
+    assert_close(student.mistake_bound(np.array([1.0, 0.0]), X, y), 6.25)
+    assert_close(student.mistake_bound(np.array([10.0, 0.0]), X, y), 6.25)
