@@ -76,3 +76,15 @@ def with_spectrum(n: int, d: int, values: Vector, rng: np.random.Generator) -> M
     """Return a random (n, d) matrix whose nonzero singular values are `values`."""
     k = len(values)
     return (orthonormal_columns(n, k, rng) * values) @ orthonormal_columns(d, k, rng).T
+
+
+def with_variances(n: int, d: int, variances: Vector, rng: np.random.Generator) -> Matrix:
+    """Return n uncentred examples, shape (n, d), with exactly these variances and no others.
+
+    They lie along random directions at right angles. There may be up to min(n − 1, d) of them.
+    """
+    k = len(variances)
+    # Columns at right angles to a column of ones have mean 0.
+    scores = np.linalg.qr(add_bias(rng.normal(size=(n, k))))[0][:, 1:]
+    centre = rng.uniform(1, 3, d) * rng.choice([-1, 1], d)
+    return centre + (scores * np.sqrt(n * np.asarray(variances))) @ orthonormal_columns(d, k, rng).T
