@@ -55,7 +55,9 @@ class _Index:
     def find(self, one: Submission) -> set[int]:
         if one.lms == self.lms and one.lms in ("canvas", "moodle"):
             return self.by_id.get(plain_id(one.keys.get("id", "")), set())
-        if not one.lms and (lines := self.with_key(one.student) or self.by_name.get(squash(one.name))):
+        if not one.lms and (
+            lines := self.with_key(one.student) or self.by_name.get(squash(one.name))
+        ):
             return lines
         for kind in ("email", "username", "sid"):
             if lines := self.by_key.get(plain_id(one.keys.get(kind, ""))):

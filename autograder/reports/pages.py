@@ -3,15 +3,21 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from autograder.reports import wording
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 
 @cache
-def template(name: str) -> Template:
+def template(name: str) -> "Template":
+    # Slow to import, and a regrade in which nothing changed writes no page.
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -21,7 +27,11 @@ def template(name: str) -> Template:
         auto_reload=False,
     )
     environment.filters.update(
-        number=wording.number, signed=wording.signed, count=wording.count, prose=_prose
+        number=wording.number,
+        signed=wording.signed,
+        count=wording.count,
+        sentence=wording.sentence,
+        prose=_prose,
     )
     return environment.get_template(name)
 

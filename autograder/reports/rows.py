@@ -42,6 +42,10 @@ class Row:
     marked_late: bool = False
 
     @property
+    def label(self) -> str:
+        return self.student if self.name == self.student else f"{self.name} ({self.student})"
+
+    @property
     def status(self) -> str:
         return "review" if self.review else "graded"
 

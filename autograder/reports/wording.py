@@ -28,6 +28,13 @@ def moment(time: datetime) -> str:
     return f"{time.day} {time:%B %Y, %H:%M %Z}".strip()
 
 
+def sentence(text: str) -> str:
+    """End a note with a full stop, and start it with a capital unless a file's name starts it."""
+    first = text.partition(" ")[0]
+    text = text[:1].upper() + text[1:] if first.isalpha() else text
+    return text if text.endswith((".", "?", "!", "…")) else f"{text}."
+
+
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

@@ -1,0 +1,104 @@
+"""report.html: the class at a glance, as a page that works offline."""
+
+import statistics
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from autograder.course import Assignment
+from autograder.reports.pages import template
+from autograder.reports.rows import GradedClass, Row
+from autograder.reports.wording import sentence
+from autograder.result import Outcome
+
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    task: str
+    name: str
+    hint: str
+    students: int
+
+
+@dataclass(frozen=True)
+class _TaskRates:
+    name: str
+    passed: int
+    partly: int
+    nothing: int
+    not_started: int
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.partly + self.nothing + self.not_started
+
+
+def page(assignment: Assignment, graded: GradedClass) -> str:
+    scores, mistakes = graded.scores, common_mistakes(graded)
+    numbers = {(m.task, m.name): i for i, m in enumerate(mistakes)}
+    return template("report.html").render(
+        assignment=assignment,
+        graded=graded,
+        mean=statistics.fmean(scores) if scores else None,
+        median=statistics.median(scores) if scores else None,
+        bins=_histogram(scores, graded.max_score),
+        rates=[_rates(name, i, graded.rows) for i, name in enumerate(graded.points)],
+        mistakes=mistakes,
+        link=_link,
+        data={
+            "points": list(graded.points.values()),
+            "adjusted": graded.adjusted,
+            "mistakes": [[m.task, m.name] for m in mistakes],
+            "rows": [_data(row, list(graded.points), numbers) for row in graded.rows],
+        },
+    )
+
+
+def common_mistakes(graded: GradedClass) -> list[CommonMistake]:
+    """Return the mistakes that were recognised, the most common first."""
+    counts = Counter(
+        (name, task.mistake.name, task.mistake.hint)
+        for row in graded.rows
+        for name, task in zip(graded.points, row.tasks, strict=False)
+        if task.mistake
+    )
+    return [CommonMistake(*mistake, students) for mistake, students in counts.most_common()]
+
+
+def _histogram(scores: list[float], max_score: float | None) -> list[int]:
+    """Count the scores in each tenth of the range. Full marks have a last bin of their own."""
+    if not (scores and max_score):
+        return []
+    counts = Counter(min(int(round(_BINS * score / max_score, 6)), _BINS) for score in scores)
+    return [counts[i] for i in range(_BINS + 1)]
+
+
+def _rates(name: str, index: int, rows: list[Row]) -> _TaskRates:
+    tasks = [row.tasks[index] for row in rows if row.tasks]
+    tasks = [task for task in tasks if task.outcome is not Outcome.GRADER_ERROR]
+    passed = sum(task.outcome is Outcome.PASSED for task in tasks)
+    partly = sum(task.outcome is not Outcome.PASSED and task.score > 0 for task in tasks)
+    blank = sum(task.outcome is Outcome.NOT_STARTED and task.score == 0 for task in tasks)
+    return _TaskRates(name, passed, partly, len(tasks) - passed - partly - blank, blank)
+
+
+def _link(student: str) -> str:
+    return f"students/{quote(student, safe='')}/feedback.html"
+
+
+def _data(row: Row, names: list[str], numbers: dict[tuple[str, str], int]) -> dict[str, Any]:
+    tasks = zip(names, row.tasks, strict=False)
+    return {
+        "student": row.student,
+        "name": row.name,
+        "final": row.mark.final,
+        "raw": row.mark.raw,
+        "review": bool(row.review),
+        "late": row.marked_late or row.mark.days_late > 0,
+        "tasks": [None if t.outcome is Outcome.GRADER_ERROR else t.score for t in row.tasks],
+        "mistakes": [numbers[name, task.mistake.name] for name, task in tasks if task.mistake],
+        "notes": " ".join(map(sentence, row.remarks)),
+    }
