@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from autograder.source.scanner import Scanner
+
 
 class Line(NamedTuple):
     place: str  # such as "cell 3, line 2"
@@ -23,56 +25,22 @@ _HELP_OR_SHELL = re.compile(r"\?|[\w.]+\?+\s*$|(?:pip3?|conda) +[a-z]+ |cd +[\w/
 _EXPORTED_MAGIC = re.compile(_ASSIGNED + r"get_ipython\(\)\.(?P<method>\w+)\((?P<arguments>.*)\)$")
 _JUPYTER_CELL = re.compile(r"# In\[[ \d*]*\]:")
 _COLAB_MAGIC_CELL = "# Commented out IPython magic"
-_TOKEN = re.compile(r"""\\.?|'''|\"\"\"|['"#()\[\]{}]""")
-
-
-class _Reader:
-    """Follows strings and brackets from line to line, through code that may not parse."""
-
-    def __init__(self) -> None:
-        self.quote = ""
-        self.depth = 0
-        self.continued = False
-
-    @property
-    def between_statements(self) -> bool:
-        return not (self.quote or self.depth or self.continued)
-
-    def read(self, text: str) -> None:
-        if not self.quote and text.startswith(("def ", "class ", "import ")):
-            self.depth = 0  # a bracket above was never closed
-        position, token = 0, ""
-        while found := _TOKEN.search(text, position):
-            token, position = found[0], found.end()
-            if self.quote:
-                if token.startswith(self.quote):
-                    position, self.quote = found.start() + len(self.quote), ""
-            elif token == "#":
-                break
-            elif token[0] in "'\"":
-                self.quote = token
-            elif token in "([{":
-                self.depth += 1
-            elif token in ")]}":
-                self.depth = max(self.depth - 1, 0)
-        self.continued = token == "\\"
-        if len(self.quote) == 1 and not self.continued:
-            self.quote = ""
+_COMMENTED_OUT = re.compile(f"(?!{_COLAB_MAGIC_CELL})#")
 
 
 def without_magics(cell: Cell) -> Cell:
     """Replace each magic, shell command and request for help with `pass`."""
-    reader, plain, in_command = _Reader(), [], False
+    scanner, plain, in_command = Scanner(), [], False
     for place, text in cell:
-        magic = _MAGIC.match(text) if reader.between_statements else None
+        magic = _MAGIC.match(text) if scanner.between_statements else None
         runs_on = text.endswith("\\")
         if in_command:
             text, in_command = "", runs_on
         elif magic and magic["timed"]:
             text = magic["indent"] + (magic["target"] or "") + magic["timed"]
-        elif magic or (reader.between_statements and _HELP_OR_SHELL.match(text)):
+        elif magic or (scanner.between_statements and _HELP_OR_SHELL.match(text)):
             text, in_command = f"{magic['indent'] if magic else ''}pass", runs_on
-        reader.read(text)
+        scanner.read(text)
         plain.append(Line(place, text))
     return plain
 
@@ -112,26 +80,28 @@ def _strings(arguments: str) -> tuple[str, ...]:
 def from_colab(lines: list[Line]) -> Iterator[Cell]:
     """Yield the code of a script that Colab exported, with what it commented out put back."""
     cell: Cell = []
-    reader, has_magics, i = _Reader(), False, 0
+    scanner, has_magics, i = Scanner(), False, 0
     while i < len(lines):
         place, text = lines[i]
         if text.startswith(_COLAB_MAGIC_CELL):
             has_magics = True
-            end = next((j for j in range(i, len(lines)) if lines[j].text[:1] != "#"), len(lines))
+            end = i + 1
+            while end < len(lines) and _COMMENTED_OUT.match(lines[end].text):
+                end += 1
             body = [Line(line.place, line.text[2:]) for line in lines[i + 1 : end]]
             if any(line.text.startswith("%%") for line in body):
                 yield from (cell, body)
-                cell, reader, i = [], _Reader(), end
+                cell, scanner, i = [], Scanner(), end
                 continue
-        elif text.startswith('"""') and reader.between_statements:
+        elif text.startswith('"""') and scanner.between_statements:
             # A text cell. LaTeX such as \xi makes it a string that Python refuses.
             closed = (j for j in range(i, len(lines)) if '"""' in lines[j].text[3 * (j == i) :])
             i = next(closed, i) + 1
             continue
-        elif has_magics and not reader.between_statements and re.match(r"# \s*%", text):
+        elif has_magics and not scanner.between_statements and re.match(r"# \s*%", text):
             text = text[2:]  # the % operator, which Colab took for a magic
-        if not (reader.between_statements and text.lstrip().startswith("!")):
-            reader.read(text)
+        if not (scanner.between_statements and text.lstrip().startswith("!")):
+            scanner.read(text)
         cell.append(Line(place, text))
         i += 1
     yield cell

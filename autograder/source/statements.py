@@ -3,14 +3,20 @@
 import ast
 import re
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograder.source.scanner import Scanner
+
 # A line that can begin a statement: at the margin, and not the rest of an `if` or a `try`.
 _START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION = re.compile(r"^[ \t]*(?:async +)?def +(\w+)", re.MULTILINE)
-_UNFINISHED = ("was never closed", "unterminated triple-quoted", "unexpected EOF")
-_MOST_WORK = 20_000_000  # characters parsed in looking for the ends of strings and brackets
+_DEFINITION = re.compile(r"\s*(?:async +)?def +(\w+)")
+_NEVER_INSIDE = ("def ", "class ", "import ", "from ")
+_RETURN = re.compile(r"\s+return\b")
+_SCOPES_AND_VALUES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.expr)
+# How many times over a file may be read in looking for the ends of its strings and brackets.
+_MOST_PASSES = 30
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,10 @@ class Statement:
 
 def split(text: str) -> list[Statement]:
     """Return the top-level statements of `text`, whose lines end in "\\n"."""
+    lines = text.split("\n")
     whole = _parse(text, 1)
-    if isinstance(whole, list):
-        return whole
-    return list(_Splitter(text.split("\n")).statements())
+    statements = whole if isinstance(whole, list) else list(_Splitter(lines).statements())
+    return _rejoined(statements, lines)
 
 
 def is_stub(function: ast.FunctionDef) -> bool:
@@ -48,7 +54,7 @@ def _is_not_implemented(raised: ast.expr | None) -> bool:
 class _Splitter:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self.work = 0
+        self.allowance = _MOST_PASSES * sum(len(line) + 1 for line in lines)
         self.starts = [0]
         decorated = lines[0].startswith("@")
         for i, line in enumerate(lines):
@@ -59,64 +65,122 @@ class _Splitter:
         self.starts.append(len(lines))
 
     def statements(self) -> Iterator[Statement]:
-        i = 0
-        while i + 1 < len(self.starts):
-            first, stop = self.starts[i : i + 2]
-            parsed = self.parse(first, stop)
-            if isinstance(parsed, list):
-                yield from parsed
-            elif longer := self.extend(i, parsed):
-                i, statements = longer
-                yield from statements
-                continue
-            else:
-                yield from self.salvage(first, stop)
-            i += 1
+        first = 0
+        while first < len(self.lines):
+            first, found = self.take(first)
+            yield from found
+
+    def take(self, first: int) -> tuple[int, list[Statement]]:
+        """Return where the piece that begins at `first` stops, and its statements."""
+        stop = self.starts[bisect_right(self.starts, first)]
+        parsed = longer = self.parse(first, stop)
+        if isinstance(parsed, list):
+            return stop, parsed
+        # A string or a bracket may hold lines at the margin.
+        end = self.end(first) or stop
+        if end > stop:
+            longer = self.parse(first, end)
+        if isinstance(longer, list):
+            return end, longer
+        if cut := self.cut(first, _index(longer, first, end)):
+            return cut
+        # Quotes that were left open are closed by the next docstring, in another function.
+        if not any(line.startswith(_NEVER_INSIDE) for line in self.lines[stop:end]):
+            parsed, stop = longer, end
+        parsed.lineno = _index(parsed, first, stop) + 1
+        return stop, [Statement(first + 1, stop, None, parsed, _meant(self.lines[first:stop]))]
 
     def parse(self, first: int, stop: int) -> list[Statement] | SyntaxError:
         text = "\n".join(self.lines[first:stop]) + "\n"
-        self.work += len(text) + 200
+        self.allowance -= len(text)
         return _parse(text, first + 1)
 
-    def extend(self, i: int, error: SyntaxError) -> tuple[int, list[Statement]] | None:
-        """Try a longer piece, since a string or a bracket may hold lines at the margin."""
-        first = self.starts[i]
-        for j in range(i + 2, len(self.starts)):
-            if self.work > _MOST_WORK or not any(words in error.msg for words in _UNFINISHED):
+    def end(self, first: int) -> int | None:
+        """Return the next start that is outside every string and bracket."""
+        scanner = Scanner()
+        for i in range(bisect_right(self.starts, first), len(self.starts)):
+            if self.allowance < 0:
                 break
-            parsed = self.parse(first, self.starts[j])
-            if isinstance(parsed, list):
-                return j, parsed
-            error = parsed
+            for line in self.lines[first : self.starts[i]]:
+                self.allowance -= len(line) + 1
+                scanner.read(line)
+            first = self.starts[i]
+            if scanner.between_statements:
+                return first
         return None
 
-    def salvage(self, first: int, stop: int) -> Iterator[Statement]:
-        """Yield a piece that doesn't parse, less any whole statements that are only beside it."""
-        while isinstance(parsed := self.parse(first, stop), SyntaxError):
-            bad = min(max((parsed.lineno or 0) - 1, first), stop - 1)
-            cut = self.cut(first, bad, stop) if self.work < _MOST_WORK else None
-            if cut is None:
-                found = _DEFINITION.search("\n".join(self.lines[first:stop]))
-                parsed.lineno = bad + 1
-                yield Statement(first + 1, stop, None, parsed, found[1] if found else "")
-                return
-            before = self.parse(first, cut)
-            yield from before if isinstance(before, list) else self.salvage(first, cut)
-            first = cut
-        yield from parsed
+    def cut(self, first: int, bad: int) -> tuple[int, list[Statement]] | None:
+        """Return where wrongly indented lines begin, and the complete statements above them."""
+        definitions = (i for i in range(bad, first, -1) if _DEFINITION.match(self.lines[i]))
+        for stray in (next(definitions, first), bad):
+            before = self.parse(first, stray) if stray > first and self.allowance > 0 else None
+            if isinstance(before, list) and before and _is_apart(before[-1], self.lines[stray]):
+                return stray, before
+        return None
 
-    def cut(self, first: int, bad: int, stop: int) -> int | None:
-        """Return where a stray indented line begins, if the statement above it is complete."""
-        before = self.parse(first, bad) if bad > first else None
-        if not isinstance(before, list) or not before:
-            return None
-        node = before[-1].node
-        if not isinstance(node, ast.FunctionDef):
-            return None if hasattr(node, "body") else bad
-        # A line that is indented less than a finished function's body is not part of it.
-        indent = len(self.lines[bad]) - len(self.lines[bad].lstrip())
-        finished = isinstance(node.body[-1], ast.Return) or self.lines[bad].lstrip()[:4] == "def "
-        return bad if finished and 0 < indent < node.body[0].col_offset else None
+
+def _index(error: SyntaxError, first: int, stop: int) -> int:
+    return min(max((error.lineno or 0) - 1, first), stop - 1)
+
+
+def _is_apart(statement: Statement, line: str) -> bool:
+    """Say whether `line`, which doesn't parse after `statement`, was never meant as part of it."""
+    body = getattr(statement.node, "body", None)
+    if body is None:
+        return True
+    is_outside = len(line) - len(line.lstrip()) < body[0].col_offset
+    if _DEFINITION.match(line):
+        return is_outside or _ends(body[-1])
+    return is_outside and isinstance(body[-1], ast.Return)
+
+
+def _ends(node: ast.stmt) -> bool:
+    """Say whether it is plain that nothing after `node` runs."""
+    while isinstance(node, ast.If) and node.orelse:
+        node = node.orelse[-1]
+    return isinstance(node, ast.Return | ast.Raise)
+
+
+def _meant(lines: list[str]) -> str:
+    """Return the name of the function that these lines were meant to define, if any."""
+    code = [line for line in lines if line.strip()[:1] not in ("", "#")] or [""]
+    heads = code if code[0].lstrip().startswith("@") else code[:1]
+    return next((found[1] for line in heads if (found := _DEFINITION.match(line))), "")
+
+
+def _rejoined(statements: list[Statement], lines: list[str]) -> list[Statement]:
+    """Make one error of a function and the end of its body, where that slipped to the margin.
+
+    The first part parses alone, and would be reported as not started or as returning None.
+    """
+    joined: list[Statement] = []
+    unfinished = None  # where in `joined` the last function is, if it has no `return`
+    for statement in statements:
+        node = statement.node
+        if statement.name or isinstance(node, ast.AsyncFunctionDef | ast.Import | ast.ImportFrom):
+            is_open = isinstance(node, ast.FunctionDef) and not _ends(node.body[-1])
+            unfinished = len(joined) if is_open and not _returns(statement, lines) else None
+        elif unfinished is not None and _returns(statement, lines):
+            function, slipped, *_ = *joined[unfinished:], statement
+            message = f"this line is not indented, so it is outside {function.name}"
+            error = IndentationError(message, ("", slipped.line, 0, ""))
+            statement = Statement(function.line, statement.last, None, error, function.name)
+            del joined[unfinished:]
+            unfinished = None
+        joined.append(statement)
+    return joined
+
+
+def _returns(statement: Statement, lines: list[str]) -> bool:
+    """Say whether a statement holds a `return`, other than in a function within it."""
+    if statement.node is None:
+        own = lines[statement.line - 1 : statement.last]
+        return isinstance(statement.error, IndentationError) and any(map(_RETURN.match, own))
+    waiting: list[ast.AST] = [statement.node]
+    while waiting and not isinstance(waiting[-1], ast.Return):
+        inner = ast.iter_child_nodes(waiting.pop())
+        waiting += (n for n in inner if not isinstance(n, _SCOPES_AND_VALUES))
+    return bool(waiting)
 
 
 def _parse(text: str, line: int) -> list[Statement] | SyntaxError:
