@@ -23,7 +23,7 @@ class Attempt:
     marked_late: bool = False
     feedback_path: str = ""
     notes: tuple[str, ...] = ()
-    beside: tuple[Node, ...] = ()  # for a plain file: its neighbours, which it may import
+    beside: tuple[Node, ...] = ()  # what it may import: a plain file's neighbours, earlier uploads
 
 
 def numbered(name: str, number: str) -> str:

@@ -9,13 +9,14 @@ from functools import cached_property, partial
 from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.intake.contents import Contents, File, is_python
-from autograder.intake.files import with_helpers
+from autograder.intake.files import is_course_file, with_helpers
 from autograder.intake.functions import Functions
 from autograder.intake.limits import MAX_MODULES, TooMuch, Unreadable
 from autograder.intake.tree import Node
 from autograder.source.code import Code
 
 _ASK = "Ask for {}, or mark it by hand."
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf|pages|html?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Choice:
     code: Code | None
     review: str = ""
     notes: tuple[str, ...] = ()
+    is_blank: bool = False  # the code is the untouched stub
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,12 @@ class _Candidate:
         """The tasks that are written in it or in its helpers."""
         helpers = (Functions(text).written for text in self.code.helpers.values())
         return self.own_work | (self.tasks & set().union(*helpers))
+
+    @property
+    def is_blank(self) -> bool:
+        # Most files show at a glance that they hold work, and parsing is most of intake's time.
+        could_be = "NotImplementedError" in self.code.text or "return " not in self.code.text
+        return could_be and not self.work
 
     def is_copy_of(self, other: "_Candidate") -> bool:
         return self.code.helpers == other.code.helpers and (
@@ -82,13 +90,20 @@ class Chooser:
             )
         if problems and best.work != self.tasks:
             return Choice(None, f"{problems[0]} It may hold work that {best.file.path} lacks.")
+        documents = [file.path for file in contents.files if _DOCUMENT.search(file.node.name)]
+        if documents and best.is_blank:
+            return Choice(
+                None,
+                f"{best.file.path} is the untouched stub. See whether the work is in "
+                f"{_listed(documents)}.",
+            )
         notes = [f"passed over a file: {problem.cause}" for problem in problems[:3]]
         passed_over = [
             c.file.path for c in candidates if c is not best and not _is_helper_of(c, best)
         ]
         if passed_over:
             notes.append(f"graded {best.file.path}, not {_listed(passed_over)}")
-        return Choice(best.code, notes=(*notes, *self._remarks(best)))
+        return Choice(best.code, notes=(*notes, *self._remarks(best)), is_blank=best.is_blank)
 
     def _candidates(
         self, contents: Contents, beside: Iterable[Node]
@@ -96,9 +111,11 @@ class Chooser:
         """Return the files that define a task, and why each other Python file is not one."""
         candidates: list[_Candidate] = []
         rejected = []
-        for file in contents.files:
-            if not file.may_be_code:
-                continue
+        files = [file for file in contents.files if file.may_be_code]
+        # Alone, `test_student.py` is somebody's work. Among other code, it is a test.
+        if sum(is_python(file.node.name) for file in files) > 1:
+            files = [file for file in files if not is_course_file(file.node.name)]
+        for file in files:
             try:
                 if other := self._folder_of_another(file):
                     rejected.append(f"{file.path} is another assignment, {other}")
@@ -160,7 +177,8 @@ class Chooser:
                 if file.node.name.startswith(module)
                 and file.module == module
                 and file is not importer
-                and file.may_be_code
+                and is_python(file.node.name)
+                and not is_course_file(file.node.name)
                 and ".py" in file.node.name.lower()
             ]
 
@@ -198,6 +216,8 @@ class Chooser:
             return a.node.upload > b.node.upload
         if one.work != other.work:
             return one.work > other.work
+        if a.module == self.assignment.module != b.module and _is_helper_of(other, one):
+            return True
         return (self._is_in_place(a) and not self._is_in_place(b)) or (
             is_python(a.node.name) and not is_python(b.node.name)
         )
@@ -210,9 +230,7 @@ class Chooser:
 
     def _remarks(self, best: _Candidate) -> list[str]:
         text, name = best.code.text, best.file.path
-        # Most files show at a glance that they hold work, and parsing is most of intake's time.
-        could_be_blank = "NotImplementedError" in text or "return " not in text
-        if could_be_blank and not best.work:
+        if best.is_blank:
             return [f"{name} is the untouched stub: no task is started"]
         repeated = [task for task in self.assignment.tasks if text.count(f"\ndef {task}(") > 1]
         if repeated:

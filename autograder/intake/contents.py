@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from autograder.intake.files import decode, is_course_file
+from autograder.intake.files import decode
 from autograder.intake.limits import (
     MAX_ENTRIES,
     MAX_FOLDER_DEPTH,
     MAX_STUDENT_BYTES,
+    MAX_STUDENT_SOURCE,
     TooMuch,
     Unreadable,
     check_file_size,
 )
 from autograder.intake.tree import Node, too_deep, unzip
-from autograder.source.code import Code
+from autograder.source.code import MAX_SOURCE_BYTES, Code
 
 _CLUTTER = {"__pycache__", "node_modules", "site-packages"}
 _COURSE_PACKAGES = {"autograder", "shared"}
@@ -52,7 +53,7 @@ class File:
     def may_be_code(self) -> bool:
         name = self.node.name
         is_text = name.lower().endswith(".txt") or "." not in name
-        return (is_python(name) or is_text) and not is_course_file(name)
+        return is_python(name) or (is_text and self.node.size <= MAX_SOURCE_BYTES)
 
 
 class Contents:
@@ -62,12 +63,25 @@ class Contents:
         self.files: list[File] = []
         self.problems: list[Unreadable] = []
         self._tasks = tasks
-        self._entries = self._bytes = 0
+        self._entries = self._bytes = self._source = 0
+        self._decoded: dict[File, Code] = {}
         self._walk((), list(nodes))
 
     def code(self, file: File) -> Code:
-        self._spend(file.node)
-        return decode(file.node.name, file.node.read(), self._tasks)
+        if file not in self._decoded:
+            self._spend(file.node)
+            name, data = file.node.name, file.node.read()
+            # Most text files are data or notes, which must not count against the limit on code.
+            is_code = is_python(name) or any(f"def {t}".encode() in data for t in self._tasks)
+            code = self._decoded[file] = decode(name, data if is_code else b"", self._tasks)
+            self._source += len(code.text)
+            if self._source > MAX_STUDENT_SOURCE:
+                raise TooMuch(
+                    "The submission holds more than the limit of "
+                    f"{MAX_STUDENT_SOURCE // 10**6} MB of code",
+                    "Leave out libraries and pasted data",
+                )
+        return self._decoded[file]
 
     def _walk(self, folder: tuple[str, ...], nodes: list[Node]) -> None:
         if len(folder) > MAX_FOLDER_DEPTH:

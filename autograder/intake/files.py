@@ -44,8 +44,7 @@ def decode(name: str, data: bytes, tasks: Collection[str]) -> Code:
         text = decode_source(data)
         text.encode()  # a declared codec can yield what no file can hold
     except (SyntaxError, ValueError, LookupError) as error:
-        is_located = isinstance(error, UnicodeDecodeError)
-        line = data.count(b"\n", 0, error.start) + 1 if is_located else 0  # type: ignore[attr-defined]
+        line = data.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 0
         raise Unreadable(
             f"{name} is not in UTF-8, or in an encoding that it declares, so Python can't read it"
             + (f" (see line {line})" if line else ""),
@@ -78,7 +77,7 @@ def imports(text: str) -> set[str]:
     """Return the modules that `text` seems to import, other than libraries. It need not parse."""
     found = set()
     for line in text.split("\n"):
-        if "import " in line:
+        if "import" in line:
             for piece in re.split("[;:]", line.partition("#")[0]):
                 if match := _IMPORT.match(piece.strip()):
                     names = (match[1] or match[2]).split(",")

@@ -24,7 +24,7 @@ class Functions:
     @cached_property
     def definitions(self) -> list[tuple[str, bool]]:
         """Each definition's name, and whether it holds work. One that doesn't parse does."""
-        found = []
+        found: list[tuple[str, bool]] = []
         for statement in self._statements:
             if statement.node:
                 found += _definitions([statement.node])

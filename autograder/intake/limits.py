@@ -9,6 +9,7 @@ MAX_ENTRIES = 200_000  # in a class's zip, and in all of one student's zips and 
 MAX_ZIP_DEPTH = 3  # the class's zip is the first
 MAX_FOLDER_DEPTH = 100
 MAX_STUDENT_BYTES = 200_000_000  # read from one student's zips, notebooks and source
+MAX_STUDENT_SOURCE = 5_000_000  # of code among those, since parsing is slow and takes memory
 MAX_MODULES = 50  # of one student's files that define a task, and of the helpers of one
 
 

@@ -38,14 +38,15 @@ Claims = Iterator[tuple[Node, Attempt]]
 def recognise(nodes: list[Node]) -> tuple[list[Attempt], list[Node]] | None:
     """Return the attempts in a download, and the nodes left over; None if no LMS made it."""
     considered = sum(node.name[0] != "." and node.name != "index.html" for node in nodes)
-    for reader in _READERS:
-        claims = list(reader(nodes))
-        claimed = {id(node) for node, _ in claims}
-        # Only Canvas's names are plain enough for a few to match by chance.
-        if claims and (reader is not _canvas or 2 * len(claimed) >= considered):
-            rest = [n for n in nodes if id(n) not in claimed and n.name not in _OWN_FILES]
-            return _gather([attempt for _, attempt in claims]), rest
-    return None
+    # The best fit, not the first: a student can give a file a name in another LMS's style.
+    readings = ((reader, list(reader(nodes))) for reader in _READERS)
+    reader, claims = max(readings, key=lambda reading: len(reading[1]))
+    claimed = {id(node) for node, _ in claims}
+    # Only Canvas's names are plain enough for a few to match by chance.
+    if not claims or (reader is _canvas and 2 * len(claimed) < considered):
+        return None
+    rest = [node for node in nodes if id(node) not in claimed and node.name not in _OWN_FILES]
+    return _gather([attempt for _, attempt in claims]), rest
 
 
 def _gather(parts: list[Attempt]) -> list[Attempt]:
@@ -74,6 +75,8 @@ def _canvas(nodes: list[Node]) -> Claims:
     people = {(found["user"], found["name"]) for _, found in matches if found["user"]}
     if len(people) > len(dict(people)):
         return  # one number beside two names, as in ada_2026_2_hw.py, is not a user's id
+    if len(matches) > 1 and len({(found["prefix"], found["upload"]) for _, found in matches}) == 1:
+        return  # nor is one that all share, as in hw_2_2026_ada.py
     for node, found in matches:
         number, name, upload = found["user"] or found["anon"], found["name"], found["upload"]
         file = replace(node, name=found["file"] or found["typed"], upload=int(upload or 0))
@@ -118,7 +121,8 @@ def _blackboard(nodes: list[Node]) -> Claims:
     common = os.path.commonprefix(titles or [found["who"] for _, found in matches])
     title = common[: common.rfind("_") + 1]
     matched = {node.name for node, _ in matches}
-    mangled = [(n, originals[n.name][1]) for n in nodes if n.name in originals.keys() - matched]
+    unmatched = originals.keys() - matched
+    mangled = [(node, originals[node.name][1]) for node in nodes if node.name in unmatched]
     for node, found in matches + mangled:
         username = found["who"].removeprefix(title)
         name, username = people.get(found["who"], (username, username))

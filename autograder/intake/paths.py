@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -27,6 +27,7 @@ _PAPERWORK = re.compile(
     re.IGNORECASE,
 )
 _OTTER_EXPORT = {".OTTER_LOG", "__zip_filename__"}
+_SMALL_ZIP = 1_000_000  # bytes
 _PATH_HELP = "Give a .py or .ipynb file, a folder of submissions, or the zip from your LMS."
 
 
@@ -69,13 +70,10 @@ def find(assignment: Assignment, paths: Iterable[Path], ignore: Iterable[Path] =
     found: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
     with ExitStack() as open_files:
         reader = _PathReader(assignment, ignored, warnings, open_files)
-        for real, path in given.items():
-            if real.parent in given and real.is_file() and is_python(real.name):
-                continue
-            for attempt in reader.attempts(path, real):
-                # An LMS says who is who. Plain files in two folders may be two namesakes'.
-                origin = attempt.lms or str(real if real.is_dir() else real.parent)
-                found[attempt.student, origin].append(attempt)
+        for real, attempt in reader.read(given):
+            # An LMS says who is who. Plain files in two folders may be two namesakes'.
+            origin = attempt.lms or str(real if real.is_dir() else real.parent)
+            found[attempt.student, origin].append(attempt)
         students = _with_ids(found, warnings)
         if len(systems := {a.lms for attempts in found.values() for a in attempts} - {""}) > 1:
             raise UserError(
@@ -104,21 +102,37 @@ class _PathReader:
         self.open_files = files
         self.neighbours: dict[Path, tuple[Node, ...]] = {}
 
-    def attempts(self, path: Path, real: Path) -> list[Attempt]:
-        if not os.path.exists(real):
-            raise UserError(f"{path} does not exist. {_PATH_HELP}")
-        node = on_disk(real, self.ignore)
+    def read(self, given: dict[Path, Path]) -> Iterator[tuple[Path, Attempt]]:
+        """Yield each attempt with its PATH. `given` maps real paths to how they were spelled."""
+        by_folder: dict[Path, dict[Path, Node]] = defaultdict(dict)
+        for real, path in given.items():
+            if not os.path.exists(real):
+                raise UserError(f"{path} does not exist. {_PATH_HELP}")
+            if not (real.parent in given and real.is_file() and is_python(real.name)):
+                by_folder[real.parent][real] = on_disk(real, self.ignore)
+        for folder, nodes in by_folder.items():
+            # `unpacked/*` spells a download entry by entry. Zips alone may be whole downloads.
+            is_zips = all(node.is_zip for node in nodes.values())
+            attempts, rest = (not is_zips and recognise([*nodes.values()])) or ([], nodes.values())
+            yield from ((folder, attempt) for attempt in attempts)
+            left = {node.name for node in rest}
+            for real, node in nodes.items():
+                if node.name in left:
+                    yield from ((real, found) for found in self.attempts(given[real], real, node))
+
+    def attempts(self, path: Path, real: Path, node: Node) -> list[Attempt]:
         if node.is_folder:
             found = self.in_folder(node, is_zipped=False)
         elif node.is_zip:
-            stream = self.open_files.enter_context(node.open())
+            # A zip for each student would use up the files that a process may have open.
+            is_small = node.size < _SMALL_ZIP
+            stream = None if is_small else self.open_files.enter_context(node.open())
             found = self.in_folder(unzip(node, stream)[0], is_zipped=True)
         elif _is_paperwork(node):
             raise UserError(f"{path} is not a submission. {_PATH_HELP}")
         else:
             node = replace(node, name=on_disk(path).name)  # a link's own name says whose it is
-            download = recognise([node])
-            found = download[0] if download else _plain([node], self.beside(real))
+            found = _plain([node], self.beside(real))
         if not found:
             raise UserError(f"{path} holds no submissions. {_PATH_HELP}")
         return found
@@ -145,6 +159,11 @@ class _PathReader:
             folder, nodes = only, only.children()
             owner = folder.name if self.is_one_student(nodes, is_zipped) else owner
         if self.is_one_student(nodes, is_zipped):
+            if is_zipped:
+                self.warnings.append(
+                    f"{owner} is graded as one student's work. If that zip holds a class, "
+                    "unpack it and give the folder."
+                )
             return [Attempt(owner, owner, (folder,))]
         kept = self.submissions_among(nodes, folder)
         return _plain(kept, tuple(node for node in kept if is_python(node.name)))
@@ -208,10 +227,13 @@ def _with_ids(
 ) -> dict[str, list[Attempt]]:
     students: dict[str, list[Attempt]] = {}
     taken: dict[str, str] = {}
+    origins = Counter(name for name, _ in found)
     for (name, origin), attempts in found.items():
         student = safe_id(name)
+        if origins[name] > 1 and not attempts[0].lms:  # as with `*/perceptron.py`
+            attempts = [replace(a, name=f"{on_disk(Path(origin)).name}/{name}") for a in attempts]
         if namesake := taken.get(_folded(student)):
-            student = tagged(student, f"{Path(origin).name}/{name}")
+            student = tagged(student, f"{on_disk(Path(origin)).name}/{name}")
             while _folded(student) in taken:
                 student = tagged(safe_id(name), student)
             warnings.append(f"The id {namesake} is taken, so {name} from {origin} is {student}.")
@@ -228,26 +250,44 @@ def _submission(chooser: Chooser, student: str, attempts: list[Attempt]) -> Subm
     # Where two downloads hold the same attempt, or have no stamps, the later PATH's counts.
     by_time = {_when(attempt): attempt for attempt in attempts}
     *earlier, latest = (by_time[when] for when in sorted(by_time))
-    choice = _choice(chooser, latest)
-    review, notes = choice.review, (*latest.notes, *choice.notes)
-    if earlier and review:
-        review = f"In the latest of {len(by_time)} attempts: {review}"
-        if any(_choice(chooser, attempt).code for attempt in reversed(earlier)):
-            review += " An earlier attempt has code that could be graded."
-    elif earlier:
-        notes = (f"graded the latest of {len(by_time)} attempts", *notes)
+    choice = _latest_choice(chooser, latest, earlier[::-1]) if earlier else _choice(chooser, latest)
     return Submission(
         student,
         latest.name,
         choice.code,
-        review,
-        notes,
+        choice.review,
+        (*latest.notes, *choice.notes),
         latest.lms,
         latest.keys,
         latest.submitted,
         latest.marked_late,
         latest.feedback_path,
     )
+
+
+def _latest_choice(chooser: Chooser, latest: Attempt, earlier: list[Attempt]) -> Choice:
+    """Choose from the latest attempt. `earlier` runs from new to old, and may lend helpers."""
+    count = len(earlier) + 1
+    if latest.submitted and not all(attempt.submitted for attempt in earlier):
+        return Choice(
+            None,
+            f"The date on one of {count} attempts can't be read, so the latest is not known. "
+            "Grade that attempt's file.",
+        )
+    lent: tuple[Node, ...] = ()
+    for attempt in earlier:
+        with suppress(Unreadable):
+            lent += tuple(node for node in _nodes(attempt) if not node.is_link)
+    choice = _choice(chooser, replace(latest, beside=(*latest.beside, *lent)))
+    review = choice.review
+    if review or choice.is_blank:
+        choices = (_choice(chooser, attempt) for attempt in earlier)
+        if any(other.code and not other.is_blank for other in choices):
+            review = review or "No task is started."
+            review += " An earlier attempt has code that could be graded."
+    if review:
+        return Choice(None, f"In the latest of {count} attempts: {review}")
+    return replace(choice, notes=(f"graded the latest of {count} attempts", *choice.notes))
 
 
 def _when(attempt: Attempt) -> tuple[float, int]:
@@ -259,9 +299,12 @@ def _when(attempt: Attempt) -> tuple[float, int]:
 
 def _choice(chooser: Chooser, attempt: Attempt) -> Choice:
     try:
-        nodes = [
-            n for node in attempt.nodes for n in (node.children() if node.is_folder else [node])
-        ]
+        return chooser.choose(_nodes(attempt), attempt.beside)
     except Unreadable as problem:
         return Choice(None, str(problem))
-    return chooser.choose(nodes, attempt.beside)
+
+
+def _nodes(attempt: Attempt) -> tuple[Node, ...]:
+    return tuple(
+        n for node in attempt.nodes for n in (node.children() if node.is_folder else [node])
+    )

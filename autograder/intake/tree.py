@@ -76,7 +76,7 @@ def on_disk(path: Path, ignore: frozenset[Path] = frozenset()) -> Node:
     if os.path.isdir(path):
         return Node(name, lister=partial(_list_folder, path, ignore), is_link=is_link)
     if os.path.isfile(path):
-        return Node(name, partial(open, path, "rb"), size=os.path.getsize(path), is_link=is_link)
+        return Node(name, lambda: path.open("rb"), size=os.path.getsize(path), is_link=is_link)
     return Node(name, is_link=is_link)
 
 
@@ -90,7 +90,11 @@ def unzip(node: Node, stream: IO[bytes] | None = None) -> tuple[Node, int]:
         raise Unreadable(
             f"{node.name} is past the limit of zips {MAX_ZIP_DEPTH} deep", "Unpack it first"
         )
-    stream = stream or io.BytesIO(node.read())
+    if stream is None:
+        data = node.read()
+        # A student's zip may understate its count, but each entry begins with this signature.
+        _check_zip(node.name, data.count(b"PK\x01\x02"), 0)
+        stream = io.BytesIO(data)
     with _reading(node.name):
         _check_zip(node.name, _declared_entries(stream), stream.seek(0, os.SEEK_END))
         archive = zipfile.ZipFile(stream)
