@@ -44,7 +44,8 @@ def classes(
             X[y == label, 1],
             s=size,
             color=COLOURS[i % len(COLOURS)],
-            marker=MARKERS[i % len(MARKERS)],
+            # Past six classes the colours repeat, so the pairs shift.
+            marker=MARKERS[(i + i // len(COLOURS)) % len(MARKERS)],
             edgecolors="white",
             linewidths=0.4,
             label=(names or {}).get(int(label), default),
@@ -100,7 +101,7 @@ def contours(
 def image(ax: Axes, pixels: Matrix, title: str = "", signed: bool = False) -> Axes:
     """Show a matrix as a picture: in greys or, if `signed`, from blue through white to red."""
     if signed:
-        largest = np.nanmax(np.abs(pixels))
+        largest = np.nanmax(np.abs(pixels)) or 1.0
         ax.imshow(pixels, cmap="RdBu_r", vmin=-largest, vmax=largest)
     else:
         ax.imshow(pixels, cmap="gray")

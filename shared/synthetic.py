@@ -42,7 +42,7 @@ def noisy_plane(
 def separable_classes(
     n: int, d: int, rng: np.random.Generator, margin: float = 0.3
 ) -> tuple[Matrix, Vector, Vector]:
-    """Return (X, y, w): labels ±1, both present, and a unit w with every y·w·x at least `margin`."""
+    """Return (X, y, w): labels ±1, both present, and a unit w with every y·w·x ≥ `margin`."""
     X = correlated_features(n, d, rng)
     w = orthonormal_columns(d, 1, rng)[:, 0]
     y = rng.permutation(np.resize([1.0, -1.0, 1.0], n))
