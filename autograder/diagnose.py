@@ -27,29 +27,27 @@ def diagnose(got: NDArray[Any], wanted: NDArray[Any], agree: NDArray[Any]) -> st
     """Return a sentence on how `got` differs from `wanted`, which has the same shape."""
     one = got.size == 1
     subject = "It is" if one else "Every entry is"
+    if not one and not got.any():
+        return "Every entry is 0."
     if _same(got, -wanted):
         return "It has the opposite sign." if one else "Every entry has the opposite sign."
     if got.ndim == 2 and got.shape[0] == got.shape[1] and _same(got.T, wanted):
         return "It is the transpose of what was expected."
-    for axis in range(got.ndim):
-        parts = ("rows", "columns")[axis] if got.ndim == 2 else "entries"
-        if _same(np.flip(got, axis), wanted):
-            return f"The {parts} are in reverse order."
-        a, b = np.moveaxis(got, axis, 0), np.moveaxis(wanted, axis, 0)
-        for x, y, way in ((a[1:], b[:-1], "late"), (a[:-1], b[1:], "early")):
-            if len(x) > 1 and np.ptp(x, axis=0).any() and _same(x, y):
-                return f"The {parts} are shifted by one: each comes one place too {way}."
     if np.allclose(got, wanted, rtol=1e-3, atol=1e-8):
         return "It is close, but not close enough. Did you round, or add a small constant?"
     offset = (got - wanted).flat[0]
-    if _same(got, wanted + offset) and (not one or _same(abs(offset), 1)):
+    # Equal entries differ by a constant and by a factor alike, and either would be a guess.
+    is_flat = bool((wanted == wanted.flat[0]).all())
+    if _same(got, wanted + offset) and (not is_flat or _same(abs(offset), 1)):
         return f"{subject} too {'large' if offset > 0 else 'small'} by {abs(offset):.6g}."
+    if moved := _moved(got, wanted):
+        return moved
     largest = np.argmax(np.abs(wanted))
     factor = got.flat[largest] / wanted.flat[largest]
     if np.isfinite(factor) and factor and _same(got, factor * wanted):
         times = max(abs(factor), 1 / abs(factor))
         # Any two numbers differ by some factor, so for a single number only a whole one is news.
-        if np.count_nonzero(wanted) > 1 or _same(times, np.round(times)):
+        if (np.count_nonzero(wanted) > 1 and not is_flat) or _same(times, np.round(times)):
             size = "large" if abs(factor) > 1 else "small"
             sign = ", with the opposite sign" if factor < 0 else ""
             return f"{subject} {times:.6g} times too {size}{sign}."
@@ -61,6 +59,23 @@ def diagnose(got: NDArray[Any], wanted: NDArray[Any], agree: NDArray[Any]) -> st
         f"{wrong} of {got.size} entries {'differs' if wrong == 1 else 'differ'}. "
         f"At {list(first)}, expected {wanted[first]:.8g} and got {got[first]:.8g}."
     )
+
+
+def _moved(got: NDArray[Any], wanted: NDArray[Any]) -> str:
+    for axis in range(got.ndim):
+        parts = ("rows", "columns")[axis] if got.ndim == 2 else "entries"
+        a, b = np.moveaxis(got, axis, 0), np.moveaxis(wanted, axis, 0)
+        if _is_varied(b) and _same(a[::-1], b):
+            return f"The {parts} are in reverse order."
+        for x, y, way in ((a[1:], b[:-1], "late"), (a[:-1], b[1:], "early")):
+            if _is_varied(b) and _is_varied(y) and _same(x, y):
+                return f"The {parts} are shifted by one: each comes one place too {way}."
+    return ""
+
+
+def _is_varied(array: NDArray[Any]) -> bool:
+    """Say whether a match would be news: a few labels of ±1 line up in many ways by chance."""
+    return len(array) > 1 and len(np.unique(array, axis=0)) >= min(len(array), 3)
 
 
 def _same(a: Any, b: Any) -> bool:
