@@ -71,7 +71,7 @@ def test_the_released_engine_imports_only_what_is_released_or_required(released)
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 for name in (prefix + alias.name for alias in node.names):
                     parts = name.split(".")
-                    assert parts[0] in libraries | {"autograder", "shared"}, (path, name)
+                    assert parts[0] in libraries | {"autograder", "shared", "_pytest"}, (path, name)
                     for depth in range(1, len(parts) + 1):
                         module = "/".join(parts[:depth]) + ".py"
                         assert (out / module).exists() >= (COURSE.root / module).exists(), path

@@ -22,7 +22,7 @@ ENGINE_FILES = [
     "intake/__init__.py", "intake/files.py", "intake/ipython.py", "intake/limits.py",
     "intake/notebooks.py",
     "reports/__init__.py", "reports/wording.py",
-    "run/*.py", "source/*.py", "student/*.py",
+    "run/**/*.py", "source/*.py", "student/*.py",
 ]  # fmt: skip
 STAFF_ONLY = {"run/pool.py", "run/cluster.py", "source/index.py"}
 SHARED_FILES = ["**/*.py", "py.typed", "data/**/*"]
