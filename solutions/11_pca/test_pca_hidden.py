@@ -5,7 +5,13 @@ import pytest
 
 from autograder.checks import as_array, as_tuple, assert_close, assert_close_up_to_sign
 from shared.datasets import iris
-from shared.synthetic import add_bias, correlated_features, orthonormal_columns, with_spectrum
+from shared.synthetic import (
+    add_bias,
+    correlated_features,
+    orthonormal_columns,
+    with_spectrum,
+    with_variances,
+)
 
 # (n, d, k). In a square V, a transposed formula runs without an error.
 ORDINARY_SHAPES = [(20, 6, 3), (9, 5, 2)]
@@ -14,12 +20,7 @@ EXTREME_SHAPES = [(1, 4, 2), (6, 3, 1), (4, 4, 4), (3, 7, 3), (5, 1, 1)]
 
 def cloud(n, d, rng):
     """Return uncentred data whose nonzero variances are each at least 1.5 times the next."""
-    rank = min(n - 1, d)
-    deviations = 3 * np.cumprod(rng.uniform(0.6, 0.8, rank))
-    # Columns at right angles to a column of ones have mean 0, so the variances are exact.
-    scores = np.linalg.qr(add_bias(rng.normal(size=(n, rank))))[0][:, 1:] * np.sqrt(n)
-    centre = rng.uniform(1, 3, d) * rng.choice([-1, 1], d)
-    return centre + (scores * deviations) @ orthonormal_columns(d, rank, rng).T
+    return with_variances(n, d, 9 * np.cumprod(rng.uniform(0.35, 0.65, min(n - 1, d))), rng)
 
 
 def some_flowers(rng):
