@@ -251,7 +251,7 @@ class Course:
 
 def engine_digest() -> str:
     """Return a hash of the engine's code that decides a `Result`."""
-    paths = [*ENGINE.glob("*.py"), *ENGINE.glob("run/*.py"), *ENGINE.glob("source/*.py")]
+    paths = [*ENGINE.glob("*.py"), *ENGINE.glob("run/**/*.py"), *ENGINE.glob("source/*.py")]
     return _digest({path.relative_to(ENGINE).as_posix(): path for path in paths})
 
 

@@ -18,8 +18,8 @@ from autograder import __version__
 from autograder.course import Course
 from autograder.errors import UserError
 
-COMMANDS = ["check", "status", "hint", "demo", "grade", "verify", "release", "export", "init",
-            "new"]  # fmt: skip
+COMMANDS = ["check", "status", "hint", "demo", "grade", "verify", "build", "release", "export",
+            "init", "new"]  # fmt: skip
 ONE_THREAD = {name: "1" for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")}
 
 _F = TypeVar("_F", bound=Callable[..., Any])

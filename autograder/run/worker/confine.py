@@ -1,0 +1,104 @@
+"""Confinement on Linux: Landlock for files, and seccomp for everything else."""
+
+import ctypes
+import errno
+import fcntl
+import os
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+# What computing needs. Anything else, such as a socket, a new process or a signal, gets EPERM.
+_ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 fsync fdatasync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    mmap munmap mremap mprotect madvise brk mbind membarrier
+    futex set_robust_list rseq set_tid_address sched_yield sched_getaffinity
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause alarm setitimer
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    poll ppoll select pselect6 getrandom uname sysinfo getrlimit
+    getpid gettid getuid geteuid getgid getegid exit exit_group
+""".split()
+_CLONE_THREAD = 0x10000
+# Not F_SETOWN, which can aim a signal at any process, nor the locks.
+_FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL)
+_FIOCLEX = 0x5451
+
+
+def readable(shared: Path, private: Iterable[Path]) -> list[tuple[Path, bool]]:
+    """Return what a worker needs to read, each with whether it may only be listed."""
+    paths = sysconfig.get_paths(vars={"base": sys.base_prefix, "platbase": sys.base_exec_prefix})
+    mapped = (line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().split("\n")
+              if "/libc." in line or "/libc-" in line or "/libz." in line)  # fmt: skip
+    roots = {Path(paths["stdlib"]), Path(paths["platstdlib"]), *(Path(m).parent for m in mapped)}
+    roots = {root.resolve() for root in roots}
+    # Another installed copy of the course would hold the solutions too.
+    secret = {path.resolve() for path in private}
+    for pattern in ("*-packages", "python3*/*-packages"):
+        secret.update(path.resolve() for root in roots for path in root.glob(pattern))
+    numpy = Path(np.__file__).parent
+    whole = [numpy, numpy.with_name("numpy.libs"), shared, Path("/etc/ld.so.cache"),
+             Path("/dev/urandom")]  # fmt: skip
+    roots.update(path.resolve() for path in whole if path.exists())
+    return [found for root in roots if root.exists() for found in _without(root, secret)]
+
+
+def _without(path: Path, secret: set[Path]) -> Iterator[tuple[Path, bool]]:
+    """Landlock has no rule that denies, so a folder that holds a secret is allowed piecemeal."""
+    if path in secret or path.is_symlink():
+        return
+    inside = {other for other in secret if str(other).startswith(f"{path}/")}
+    yield path, bool(inside)
+    if inside:
+        for child in path.iterdir():
+            yield from _without(child, inside)
+
+
+def file_rules(paths: list[tuple[Path, bool]], scratch: Path) -> Any:
+    """Return a Landlock ruleset, for a worker to `apply()`."""
+    from landlock import FSAccess, Ruleset
+
+    ctypes.set_errno(0)  # the binding takes a stale errno for a failure
+    rules = Ruleset()
+    known = rules.restrict_rules
+    write = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE
+    make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+    for path, only_listed in paths:
+        access = FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE
+        rules.allow(path, rules=access if only_listed else access | FSAccess.READ_FILE)
+    rules.allow(os.devnull, rules=write & known)
+    rules.allow(scratch, rules=(write | make | FSAccess.READ_DIR) & known)
+    return rules
+
+
+def call_filter() -> Any:
+    """Return a seccomp allowlist, for a worker to `load()`."""
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg, SyscallFilter, resolve_syscall
+    from pyseccomp import Arch as Architecture
+
+    calls = SyscallFilter(ERRNO(errno.EPERM))
+
+    def rule(action: int, name: str, *conditions: Any) -> None:
+        if resolve_syscall(Architecture.NATIVE, name) >= 0:
+            calls.add_rule(action, name, *conditions)
+
+    for name in _ALLOWED:
+        rule(ALLOW, name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        # Landlock before Linux 6.2 lets a file that is opened only to read be emptied.
+        rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    for command in _FCNTL:
+        rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    rule(ERRNO(errno.ENOSYS), "clone3")  # its flags can't be seen; libc then uses clone
+    rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # to read its own limits only
+    rule(ALLOW, "ioctl", Arg(1, EQ, _FIOCLEX))
+    rule(ERRNO(errno.ENOTTY), "ioctl", Arg(1, NE, _FIOCLEX))
+    return calls
