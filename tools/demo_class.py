@@ -20,13 +20,13 @@ from made_up import MadeUp, submissions
 from autograder.course import Assignment, Course, read_text
 from autograder.errors import UserError
 from autograder.grading.folder import STATE
-from autograder.run.canary import for_own_files
+from autograder.run.canary import for_class
 
 SIZE = 30
 COLUMN = "Homework"
 FAULTS = ("syntax error", "endless loop", "undefined name", "leftover experiment", "input")
 # By place in the class.
-NOTEBOOK, COPY, PDF, STUB, LATE, EXCUSED_LATE, UNEXPLAINED_LATE = 1, 6, 11, 16, 8, 13, 23
+NOTEBOOK, COPY, PDF, STUB, LATE, EXCUSED_LATE, UNEXPLAINED_LATE = 1, 6, 11, 19, 8, 13, 23
 
 
 def make_class(assignment: Assignment, folder: Path) -> None:
@@ -95,8 +95,10 @@ def demo(name: str, out: Path) -> int:
         *("--due", "2026-03-06 23:59", "--late-penalty", "10%"),
         *("--adjustments", str(download / "adjustments.csv"), "--out", str(graded)),
     ]
-    if not for_own_files(course).confined:  # the submissions are this script's own
-        arguments.append("--unconfined")
+    try:
+        for_class(course)
+    except UserError:
+        arguments.append("--unconfined")  # safe here: the submissions are this script's own
     print(f"A made-up class is in {download}.\n\n$ mlcourse {shlex.join(arguments)}\n", flush=True)
     return subprocess.call([sys.executable, "-m", "autograder", *arguments])
 

@@ -54,26 +54,30 @@ def read_adjustments(file: File) -> list[Adjustment]:
 
 
 def assign(
-    adjustments: list[Adjustment], submissions: Iterable[Submission]
+    adjustments: list[Adjustment], submissions: Iterable[Submission], aliases: dict[str, list[str]]
 ) -> tuple[dict[str, list[Adjustment]], list[Adjustment]]:
-    """Return each student's adjustments, and those that are nobody's."""
+    """Return each student's adjustments, and those that are nobody's.
+
+    `aliases` holds the ids by which the gradebook knows each student.
+    """
     by_id: dict[str, set[str]] = {}
     by_key, by_name = defaultdict(set), defaultdict(set)
     for one in submissions if adjustments else ():
         by_id[plain_id(one.student)] = {one.student}
         by_name[squash(one.name)].add(one.student)
-        for key in one.keys.values():
+        for key in (*one.keys.values(), *aliases.get(one.student, ())):
             by_key[plain_id(key)].add(one.student)
     assigned: dict[str, list[Adjustment]] = defaultdict(list)
     strays = []
     for adjustment in adjustments:
         who = adjustment.student
-        last, _, first = who.partition(",")
+        words = who.split()
+        # "Ada Quill", "Quill, Ada" and Canvas's "quillada" are one name.
+        orders = (squash("".join(words[i:] + words[:i])) for i in range(len(words[:10])))
         students = (
             by_id.get(plain_id(who))
             or by_key.get(plain_id(who))
-            or by_name.get(squash(first + last))
-            or by_name.get(squash(who))
+            or set().union(*(by_name.get(name, ()) for name in orders if name))
         )
         if not students:
             strays.append(adjustment)

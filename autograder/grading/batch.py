@@ -1,6 +1,6 @@
 """One run of `mlcourse grade`: take in the submissions, grade what changed, write what follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -41,13 +41,14 @@ def open_batch(
     if not folder.has(STATE):
         read_inputs(folder, state, options, seed)  # so that a slip leaves no folder behind
     with ExitStack() as stack:
-        found, warnings = iter(()), []
+        found: Iterable[Submission] = ()
+        warnings = []
         if paths:
             from autograder.intake.paths import find
 
             ignore = filter(None, [out, options.gradebook, options.adjustments])
             intake = stack.enter_context(find(assignment, paths, ignore))
-            found, warnings = iter(intake), intake.warnings
+            found, warnings = intake, intake.warnings
         stack.enter_context(folder.locked(assignment.name))
         inputs = read_inputs(folder, folder.state(assignment.name), options, seed)
         batch = Batch(assignment, folder, inputs, found, warnings)
@@ -61,7 +62,7 @@ class Batch:
         assignment: Assignment,
         folder: Folder,
         inputs: Inputs,
-        submissions: Iterator[Submission],
+        submissions: Iterable[Submission],
         warnings: list[str],
     ) -> None:
         self.assignment, self.folder, self.inputs = assignment, folder, inputs
@@ -79,8 +80,11 @@ class Batch:
         self.entries = dict(sorted(self.entries.items(), key=lambda item: item[0].casefold()))
         self.pending = [student for student, entry in self.entries.items() if entry.is_pending]
         people = [entry.submission for entry in self.entries.values()]
-        self.adjustments, self.strays = assign(inputs.adjustments, people)
-        self.roster = join(book, people, self.adjustments) if book else None
+        self.roster = join(book, people, {}) if book else None
+        aliases = self.roster.aliases if self.roster else {}
+        self.adjustments, self.strays = assign(inputs.adjustments, people, aliases)
+        if book and any(adjustment.gradebook_id for adjustment in inputs.adjustments):
+            self.roster = join(book, people, self.adjustments)
         # Worked out now, since a missing time zone should stop the run before it grades.
         self.stamps = {one.student: self._stamp(one) for one in people}
         self.days_late = {
@@ -88,7 +92,9 @@ class Batch:
             for student, stamp in self.stamps.items()
         }
 
-    def grade(self, isolation: "Isolation", jobs: int, scheduler: str | None) -> Iterator[str]:
+    def grade(
+        self, isolation: "Isolation", jobs: int, scheduler: str | None
+    ) -> Generator[str, None, None]:
         """Grade what is pending, and yield each student whose result is saved."""
         from autograder.run.pool import grade_many
 

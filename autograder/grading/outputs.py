@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from autograder.course import ENGINE, Assignment
 from autograder.grading.entries import Entry
@@ -31,7 +32,9 @@ def write_pages(
     page = feedback.page(
         assignment, result, name=row.name, code=one.code, notes=notes, mark=row.mark
     )
-    results = gradescope.results(result) if result else {"output": UNGRADED, "tests": []}
+    results: dict[str, Any] = {"output": UNGRADED, "tests": []}
+    if result:
+        results = gradescope.results(result)
     if row.mark.changes and row.mark.final is not None:
         steps = [
             f"{c.reason} ({signed(c.points)})" if c.points else c.reason for c in row.mark.changes

@@ -1,4 +1,4 @@
-"""Which line of the gradebook is whose. A doubt flags the student, and is never settled by a guess."""
+"""Which line of the gradebook is whose. A doubt flags the student: nothing is guessed."""
 
 import unicodedata
 from collections import defaultdict
@@ -19,6 +19,7 @@ _FIX = "In adjustments.csv, put their username or id from the gradebook under gr
 class Roster:
     lines: dict[str, int]  # of each student who has exactly one
     names: dict[int, str]  # by line; "" where the gradebook has none
+    aliases: dict[str, list[str]]  # the usernames, addresses and numbers on a student's line
     doubts: dict[str, str]  # why a student has no line, although one may be theirs
     unlisted: list[str]  # students who are not in the gradebook
     absent: list[str]  # the gradebook's students who have no submission, as it labels them
@@ -30,13 +31,14 @@ class _Index:
         self.by_id, self.by_key = defaultdict(set), defaultdict(set)
         self.by_name, self.by_rough_name = defaultdict(set), defaultdict(set)
         self.names: dict[int, str] = {}
-        self.keys = book.ids()
-        for line, key in self.keys.items():
+        self.keys: dict[int, list[str]] = {}
+        for line, key in book.ids().items():
             self.by_id[plain_id(key)].add(line)
+            self.keys[line] = [key] if key else []
         for heading in KEY_HEADINGS:
             for line, key in book.values(heading).items():
                 self.by_key[plain_id(key)].add(line)
-                self.keys[line] = self.keys[line] or key
+                self.keys[line] += [key] if key else []
         for line, (given, family) in book.names().items():
             self.names[line] = f"{given} {family}".strip()
             self.by_name[squash(given + family)].add(line)
@@ -46,7 +48,7 @@ class _Index:
             index.pop("", None)
 
     def label(self, line: int) -> str:
-        name, key = self.names[line], self.keys[line].lstrip("#")
+        name, key = self.names[line], "".join(self.keys[line][:1]).lstrip("#")
         return f"{name} ({key})" if name and key else name or key or f"line {line}"
 
     def with_key(self, key: str) -> set[int]:
@@ -98,6 +100,7 @@ def join(
     return Roster(
         lines,
         index.names,
+        {student: index.keys[line] for student, line in lines.items()},
         doubts,
         unlisted=[student for student, candidates in found.items() if not candidates],
         absent=[index.label(line) for line in book.students if line not in claimed],

@@ -113,7 +113,13 @@ def _text(file: File) -> str:
     if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{file.name} is a workbook or a zip, not a CSV file. Save it as CSV.")
     # No threshold: a list of names in several scripts looks like noise, and is not.
-    text = from_bytes(file.data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    readings = from_bytes(file.data, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    # Its own ranking leans on word frequencies, which names don't follow.
+    text = min(
+        readings,
+        key=lambda r: (r.encoding != "utf_8", r.chaos, r.encoding != "cp1252"),
+        default=None,
+    )
     if text is None:
         raise UserError(f"{file.name} is not text. Save it as 'CSV UTF-8'.")
     return str(text).lstrip("\ufeff").rstrip("\x1a")

@@ -36,7 +36,7 @@ def read_time(text: str, what: str) -> datetime:
         if len(plain) > 100:
             raise ValueError(plain)
         first, second, swapped = (
-            parse(plain, default=default, tzinfos=offset, dayfirst=dayfirst)  # type: ignore[arg-type]
+            parse(plain, default=default, tzinfos=offset, dayfirst=dayfirst)
             for default, dayfirst in [
                 (_DEFAULTS[0], is_dotted),
                 (_DEFAULTS[1], is_dotted),

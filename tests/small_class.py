@@ -1,0 +1,127 @@
+"""A course of one small assignment, and a quick way to run `mlcourse grade` on it."""
+
+import csv
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+
+from click.testing import CliRunner
+from lms_samples import BUILDERS, Student, write_folder, write_zip
+
+from autograder.cli import cli
+from autograder.result import Outcome, Recognised, Result, TaskResult, TestResult
+
+RIGHT = "def double(x):\n    return 2 * x\n\n\ndef negate(x):\n    return -x\n"  # 10 points
+MISTAKEN = RIGHT.replace("2 * x", "x * x")  # 6 points
+HALF = RIGHT.replace("-x", "x")  # 4 points
+POINTS = {"double": 4, "negate": 6}
+SQUARES = Recognised("Squares it", "Twice is not squared.")
+_TEST = """
+@pytest.mark.task("{task}", points={points})
+def test_{task}(student):
+    "Works on {x}."
+    assert student.{task}({x}) == {y}
+"""
+
+
+def write_course(root):
+    def tests(x, share):
+        cases = [("double", 2 * x), ("negate", -x)]
+        bodies = (_TEST.format(task=t, points=POINTS[t] * share, x=x, y=y) for t, y in cases)
+        return "import pytest\n" + "".join(bodies)
+
+    settings = 'title = "Signs"\n[tasks.double]\n[tasks.negate]\n'
+    mistakes = (
+        f"from autograder import mistake\n@mistake('double', {SQUARES.name!r}, {SQUARES.hint!r})\n"
+        "def squares(x):\n    return x * x\n"
+    )
+    files = {
+        "assignments/01_signs/assignment.toml": settings,
+        "assignments/01_signs/signs.py": "def double(x): ...\ndef negate(x): ...\n",
+        "assignments/01_signs/test_signs.py": tests(3, 0.25),
+        "assignments/02_other/assignment.toml": "[tasks.other]\n",
+        "solutions/01_signs/signs.py": RIGHT,
+        "solutions/01_signs/mistakes.py": mistakes,
+        "solutions/01_signs/test_signs_hidden.py": tests(7, 0.75),
+        "solutions/seed.txt": "11",
+    }
+    return write_folder(root, files)
+
+
+def student(name, number, text=RIGHT, **more):
+    return Student(name, number, {"signs.py": text}, **more)
+
+
+@dataclass
+class Desk:
+    """An instructor's folder. Unless `engine` is left real, grading happens in this process."""
+
+    root: Path
+    graded: list = field(default_factory=list)  # the students whom the last run graded
+    failing: set = field(default_factory=set)  # those on whom the grader itself fails
+
+    def __post_init__(self):
+        self.course = write_course(self.root / "course")
+        self.out = self.root / "out"
+
+    def with_quick_engine(self, monkeypatch):
+        isolation = SimpleNamespace(confined=True)
+        monkeypatch.setattr("autograder.run.canary.for_class", lambda *_, **__: isolation)
+        monkeypatch.setattr("autograder.run.pool.grade_many", self._grade_many)
+        return self
+
+    def zip(self, lms, students, name="submissions.zip"):
+        return write_zip(self.root / name, BUILDERS[lms](students))
+
+    def file(self, name, content):
+        return write_folder(self.root, {name: content}) / name
+
+    def arguments(self, *more, assignment="1"):
+        return ["grade", assignment, *map(str, [*more, "--course", self.course, "--out", self.out])]
+
+    def grade(self, *more, status=0, **named):
+        self.graded = []
+        run = CliRunner().invoke(cli, self.arguments(*more, **named), catch_exceptions=False)
+        assert run.exit_code == status, run.output
+        return run.output
+
+    def refusal(self, *more, **named):
+        return self.grade(*more, status=2, **named)
+
+    def table(self, name, **dialect):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as stream:
+            return list(csv.DictReader(stream, **dialect))
+
+    @property
+    def rows(self):
+        return {row["student"]: row for row in self.table("grades.csv")}
+
+    @property
+    def scores(self):
+        return {student: row["score"] for student, row in self.rows.items()}
+
+    def results(self, student):
+        return json.loads((self.out / "students" / student / "results.json").read_bytes())
+
+    def feedback(self, student):
+        return (self.out / "students" / student / "feedback.html").read_text(encoding="utf-8")
+
+    def files(self):
+        paths = (path for path in self.out.rglob("*") if path.is_file() and path.name != ".lock")
+        return {path.relative_to(self.out).as_posix(): path.read_bytes() for path in paths}
+
+    def _grade_many(self, assignment, work, *, seed, **_):
+        for key, code in work:
+            self.graded.append(key[0])
+            functions = {}
+            exec(code.text, functions)
+            tasks = (self._task(name, functions[name](7), key[0]) for name in POINTS)
+            yield key, Result(assignment.name, tuple(tasks), seed=seed)
+
+    def _task(self, name, answer, student):
+        outcome = Outcome.PASSED if answer == {"double": 14, "negate": -7}[name] else Outcome.FAILED
+        if student in self.failing and name == "negate":
+            outcome = Outcome.GRADER_ERROR
+        test = TestResult(name, "Works on 7.", True, POINTS[name], outcome)
+        return TaskResult(name, (test,), SQUARES if answer == 49 else None)
