@@ -129,7 +129,7 @@ def errors_with_penalty(
     x: Vector, y: Vector, x_test: Vector, y_test: Vector, degree: int, lam: float
 ) -> tuple[float, float]:
     w = _fit(x, y, degree, lam)
-    return _error(w, x, y) + lam * w @ w, _error(w, x_test, y_test)
+    return _error(w, x, y) + lam * np.sum(w**2), _error(w, x_test, y_test)
 
 
 @mistake(
