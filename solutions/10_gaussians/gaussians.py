@@ -1,0 +1,116 @@
+"""Multivariate Gaussians: fitting, transforming, sampling, scoring and conditioning them."""
+
+import numpy as np
+
+from shared.arrays import Matrix, Vector
+
+
+def estimate(X: Matrix) -> tuple[Vector, Matrix]:
+    """Return the mean and covariance of greatest likelihood. The covariance divides by n.
+
+    Banned: cov.
+
+    Args:
+        X: one example a row, shape (n, d).
+
+    Returns:
+        (mean, cov), of shapes (d,) and (d, d).
+    """
+    mean = X.mean(axis=0)
+    centred = X - mean
+    return mean, centred.T @ centred / len(X)
+
+
+def affine(mean: Vector, cov: Matrix, A: Matrix, b: Vector) -> tuple[Vector, Matrix]:
+    """Return the mean and covariance of Aᵀx + b, for x drawn from N(mean, cov).
+
+    Args:
+        mean, cov: shapes (d,) and (d, d).
+        A: one column for each output, shape (d, k).
+        b: shape (k,).
+
+    Returns:
+        (mean, cov), of shapes (k,) and (k, k).
+    """
+    return A.T @ mean + b, A.T @ cov @ A
+
+
+def sample(mean: Vector, cov: Matrix, n: int, rng: np.random.Generator) -> Matrix:
+    """Return n independent draws from N(mean, cov), using no randomness but that of rng.
+
+    Banned: multivariate_normal.
+
+    Args:
+        mean, cov: shapes (d,) and (d, d), with cov positive definite.
+        n: 1 or more.
+
+    Returns:
+        One draw a row, shape (n, d).
+    """
+    L = np.linalg.cholesky(cov)
+    return mean + rng.standard_normal((n, len(mean))) @ L.T
+
+
+def log_density(X: Matrix, mean: Vector, cov: Matrix) -> Vector:
+    """Return the natural log of the density of N(mean, cov) at each row of X.
+
+    It must be right even where det(cov), or the density itself, does not fit in a float.
+
+    Args:
+        X: one point a row, shape (n, d).
+        mean, cov: shapes (d,) and (d, d), with cov positive definite.
+
+    Returns:
+        Shape (n,).
+    """
+    centred = X - mean
+    squared_distance = np.sum(centred * np.linalg.solve(cov, centred.T).T, axis=1)
+    log_det = np.linalg.slogdet(cov).logabsdet
+    return -(len(mean) * np.log(2 * np.pi) + log_det + squared_distance) / 2
+
+
+def marginal(mean: Vector, cov: Matrix, keep: Vector) -> tuple[Vector, Matrix]:
+    """Return the mean and covariance of the coordinates in keep, in the order of keep.
+
+    Args:
+        mean, cov: shapes (d,) and (d, d).
+        keep: distinct integer indices in any order, shape (k,), with 1 ≤ k ≤ d.
+
+    Returns:
+        (mean, cov), of shapes (k,) and (k, k).
+    """
+    return mean[keep], cov[np.ix_(keep, keep)]
+
+
+def condition(mean: Vector, cov: Matrix, observed: Vector, values: Vector) -> tuple[Vector, Matrix]:
+    """Return the mean and covariance of the other coordinates, given the observed ones.
+
+    Args:
+        mean, cov: shapes (d,) and (d, d), with cov positive definite.
+        observed: distinct integer indices in any order, shape (k,), with 1 ≤ k < d.
+        values: shape (k,). values[i] is the value of coordinate observed[i].
+
+    Returns:
+        (mean, cov), of shapes (d − k,) and (d − k, d − k), in increasing order of coordinate.
+    """
+    others = np.setdiff1d(np.arange(len(mean)), observed)
+    mean_u, cov_uu = marginal(mean, cov, others)
+    mean_o, cov_oo = marginal(mean, cov, observed)
+    cov_ou = cov[np.ix_(observed, others)]
+    K = np.linalg.solve(cov_oo, cov_ou).T
+    return mean_u + K @ (values - mean_o), cov_uu - K @ cov_ou
+
+
+def isotropic_dependent(d: int) -> Matrix:
+    """Return the outcomes of an isotropic random vector whose coordinates are not independent.
+
+    A row picked uniformly at random must have mean 0 and covariance I.
+
+    Args:
+        d: the number of coordinates, from 2 to 6.
+
+    Returns:
+        One outcome a row, shape (m, d), for any m up to 1,000. Rows may repeat.
+    """
+    # One coordinate that is not 0 tells us that all the others are.
+    return np.sqrt(d) * np.vstack([np.eye(d), -np.eye(d)])
