@@ -1,0 +1,155 @@
+"""Visible tests. Run them with `mlcourse check 04`, or with pytest to use a debugger."""
+
+import numpy as np
+import pytest
+
+from autograder.checks import as_array, as_tuple, assert_close
+
+
+def bowl(w):
+    """The handout's example: E(a, b) = a² + 3b²."""
+    return w[0] ** 2 + 3 * w[1] ** 2
+
+
+def bowl_gradient(w):
+    return np.array([2 * w[0], 6 * w[1]])
+
+
+def round_gradient(w):
+    """The gradient of E(a, b) = a² + b²."""
+    return np.array([2 * w[0], 2 * w[1]])
+
+
+def check_stop(result, expected_w, expected_steps):
+    __tracebackhide__ = True
+    w, steps = as_tuple(result, "w", "steps")
+    assert_close(steps, expected_steps, "steps")
+    assert_close(w, expected_w, "w")
+
+
+@pytest.mark.task("numerical_gradient", points=1)
+def test_numerical_gradient_of_the_bowl(student):
+    """Finds the gradient of a² + 3b² at (8, 4)."""
+    assert_close(student.numerical_gradient(bowl, np.array([8.0, 4.0])), [16, 24])
+
+
+@pytest.mark.task("numerical_gradient", points=1)
+def test_numerical_gradient_with_a_wide_step(student):
+    """Uses the h that it is given, on both sides of w.
+
+    For a³b at (2, 3) with h = 1, the entries are (81 − 3) / 2 and (32 − 16) / 2.
+    """
+
+    def cubic(w):
+        return w[0] ** 3 * w[1]
+
+    assert_close(student.numerical_gradient(cubic, np.array([2.0, 3.0]), 1.0), [39, 8])
+
+
+@pytest.mark.task("gradient_descent", points=1)
+def test_descent_by_hand(student):
+    """Matches the handout's example.
+
+    On a² + 3b² at rate 1/4, each step multiplies a by 1/2 and b by −1/2.
+    """
+    path = student.gradient_descent(bowl_gradient, np.array([8.0, 4.0]), 0.25, 3)
+    assert_close(path, [[8, 4], [4, -2], [2, 1], [1, -0.5]])
+
+
+@pytest.mark.task("gradient_descent", points=1)
+def test_descent_of_no_steps(student):
+    """Returns one row, w0, when steps is 0."""
+    assert_close(student.gradient_descent(bowl_gradient, np.array([8.0, 4.0]), 0.25, 0), [[8, 4]])
+
+
+@pytest.mark.task("normalized_descent", points=1)
+def test_fixed_steps_by_hand(student):
+    """Matches a case worked by hand.
+
+    On a² + b², downhill is towards the origin, which is 10 away. Steps of 4 overshoot it and
+    come back.
+    """
+    path = student.normalized_descent(round_gradient, np.array([6.0, 8.0]), 4.0, 4)
+    assert_close(path, [[6, 8], [3.6, 4.8], [1.2, 1.6], [-1.2, -1.6], [1.2, 1.6]])
+
+
+@pytest.mark.task("normalized_descent", points=1)
+def test_fixed_steps_on_flat_ground(student):
+    """Repeats the row once the gradient is exactly zero.
+
+    This ramp has gradient (2, 0) where a is positive, and (0, 0) elsewhere.
+    """
+
+    def ramp_gradient(w):
+        return np.array([2.0 if w[0] > 0 else 0.0, 0.0])
+
+    path = student.normalized_descent(ramp_gradient, np.array([1.5, 7.0]), 1.0, 4)
+    assert_close(path, [[1.5, 7], [0.5, 7], [-0.5, 7], [-0.5, 7], [-0.5, 7]])
+
+
+@pytest.mark.task("descend_until", points=1)
+def test_stops_on_flat_ground(student):
+    """Stops at the first gradient that is shorter than tol.
+
+    On a² + b² from (6, 8) at rate 1/4, the gradient's length goes 20, 10, 5, 2.5. A length of
+    exactly 5 is not below a tol of 5.
+    """
+    start = np.array([6.0, 8.0])
+    check_stop(student.descend_until(round_gradient, start, 0.25, 9.0, 100), [1.5, 2], 2)
+    check_stop(student.descend_until(round_gradient, start, 0.25, 5.0, 100), [0.75, 1], 3)
+
+
+@pytest.mark.task("descend_until", points=1)
+def test_stops_at_the_limit_or_at_once(student):
+    """Stops after max_steps steps, and takes none if w0 is flat enough.
+
+    On a² + b² from (6, 8) at rate 1/4, the gradient's length starts at 20 and each step halves w.
+    """
+    start = np.array([6.0, 8.0])
+    check_stop(student.descend_until(round_gradient, start, 0.25, 0.001, 2), [1.5, 2], 2)
+    check_stop(student.descend_until(round_gradient, start, 0.25, 21.0, 100), [6, 8], 0)
+
+
+@pytest.mark.task("sgd", points=1)
+def test_sgd_by_hand(student, rng):
+    """Matches a case worked by hand, where the order does not matter.
+
+    Example i has error wᵢ², so at rate 1/4 a visit to it halves entry i and nothing else.
+    """
+
+    def grad_at(w, i):
+        return np.where(np.arange(4) == i, 2 * w, 0.0)
+
+    path = student.sgd(grad_at, np.array([4.0, 8.0, 12.0, 16.0]), 4, 0.25, 2, rng)
+    assert_close(path, [[4, 8, 12, 16], [2, 4, 6, 8], [1, 2, 3, 4]])
+
+
+@pytest.mark.task("sgd", points=1)
+def test_sgd_with_identical_examples(student, rng):
+    """Takes each step from the newest weights.
+
+    All three examples have error a² + b², so at rate 1/4 each of an epoch's three steps halves w.
+    """
+
+    def grad_at(w, i):
+        return round_gradient(w)
+
+    path = student.sgd(grad_at, np.array([64.0, 128.0]), 3, 0.25, 2, rng)
+    assert_close(path, [[64, 128], [8, 16], [1, 2]])
+
+
+@pytest.mark.task("sgd", points=1)
+def test_sgd_shuffles(student, rng):
+    """Visits the examples in a fresh order in each epoch.
+
+    At rate 1, a visit to example i drops the first entry of w and puts i at its end. So each row
+    of the path lists that epoch's order.
+    """
+
+    def grad_at(w, i):
+        return w - np.append(w[1:], i)
+
+    path = as_array(student.sgd(grad_at, np.zeros(12), 12, 1.0, 2, rng), shape=(3, 12))
+    assert_close(np.sort(path[1:]), [range(12), range(12)], "each epoch's visits, sorted")
+    # Two fair shuffles of 12 agree with probability 1/12!, about 2e-9.
+    assert not np.allclose(path[1], path[2]), "Both epochs went in the same order."

@@ -1,0 +1,288 @@
+"""Realistic wrong versions of each task, with the hint that each one earns."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.linalg import norm
+from numpy.random import Generator
+
+from autograder import mistake
+from shared.arrays import Matrix, Vector
+
+Function: TypeAlias = Callable[[Vector], float]
+Gradient: TypeAlias = Callable[[Vector], Vector]
+GradAt: TypeAlias = Callable[[Vector, int], Vector]
+Stop: TypeAlias = tuple[Vector, int]
+
+
+def _path(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    path = [w0]
+    for _ in range(steps):
+        path.append(path[-1] - rate * grad(path[-1]))
+    return np.array(path)
+
+
+def _unit(g: Vector) -> Vector:
+    return g / (norm(g) or 1)
+
+
+def _until(
+    grad: Gradient, w: Vector, rate: float, max_steps: int, flat: Callable[[Vector], object]
+) -> Stop:
+    for steps in range(max_steps):
+        if flat(g := grad(w)):
+            return w, steps
+        w = w - rate * g
+    return w, max_steps
+
+
+def _epochs(grad_at: GradAt, w: Vector, rate: float, orders: Iterable[Iterable[int]]) -> Matrix:
+    path = [w]
+    for order in orders:
+        for i in order:
+            w = w - rate * grad_at(w, i)
+        path.append(w)
+    return np.array(path)
+
+
+@mistake(
+    "numerical_gradient",
+    "One-sided difference",
+    "You compare a point ahead of w with w itself. A central difference looks the same distance to both sides.",
+)
+def difference_forward(f: Function, w: Vector, h: float = 1e-6) -> Vector:
+    return np.array([f(w + h * e) - f(w) for e in np.eye(len(w))]) / h
+
+
+@mistake(
+    "numerical_gradient",
+    "Divides by h",
+    "Your slopes are twice too steep. How far apart are your two points?",
+)
+def difference_doubled(f: Function, w: Vector, h: float = 1e-6) -> Vector:
+    return np.array([f(w + h * e) - f(w - h * e) for e in np.eye(len(w))]) / h
+
+
+@mistake(
+    "numerical_gradient",
+    "Multiplies by h",
+    "Division and multiplication go from left to right, so you divide by 2 and then multiply by h. "
+    "The denominator needs brackets.",
+)
+def difference_without_brackets(f: Function, w: Vector, h: float = 1e-6) -> Vector:
+    return np.array([f(w + h * e) - f(w - h * e) for e in np.eye(len(w))]) / 2 * h
+
+
+@mistake(
+    "numerical_gradient",
+    "Moves every coordinate at once",
+    "Adding a number to a vector moves all of its coordinates. Each entry of the gradient moves only one.",
+)
+def difference_diagonal(f: Function, w: Vector, h: float = 1e-6) -> Vector:
+    return np.full(len(w), (f(w + h) - f(w - h)) / (2 * h))
+
+
+@mistake(
+    "gradient_descent",
+    "Changes the caller's array",
+    "Subtracting in place changes w0 itself, which is both the caller's array and your first row. "
+    "Make a new array at each step, or start from a copy.",
+)
+def descent_in_place(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    w, path = w0, [w0]
+    for _ in range(steps):
+        w -= rate * grad(w)
+        path.append(w.copy())
+    return np.array(path)
+
+
+@mistake(
+    "gradient_descent",
+    "One array appended again and again",
+    "Every row of your path is the last one. A list holds the array itself, not a snapshot, so a "
+    "step in place changes all the rows at once.",
+)
+def descent_aliased(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return np.tile(_path(grad, w0, rate, steps)[-1], (steps + 1, 1))
+
+
+@mistake(
+    "gradient_descent",
+    "Leaves out the start",
+    "Your path begins after the first step. Row 0 is w0, so there is one more row than there are steps.",
+)
+def descent_without_start(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return _path(grad, w0, rate, steps)[1:]
+
+
+@mistake(
+    "gradient_descent",
+    "Leaves out the end",
+    "Your path stops one row short. The weights after the last step belong in it too.",
+)
+def descent_without_end(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return _path(grad, w0, rate, steps)[:-1]
+
+
+@mistake(
+    "gradient_descent", "Climbs", "The gradient points uphill, and you follow it. Go the other way."
+)
+def descent_uphill(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return _path(grad, w0, -rate, steps)
+
+
+@mistake(
+    "gradient_descent",
+    "Gradient found only once",
+    "All your steps use the gradient at w0. The slope changes as you move, so ask again at the newest weights.",
+)
+def descent_stale(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return _path(lambda w: grad(w0), w0, rate, steps)
+
+
+@mistake(
+    "normalized_descent",
+    "Divides zero by zero",
+    "A zero gradient has no direction, and dividing it by its length gives nan. What should w do there?",
+)
+def fixed_unguarded(grad: Gradient, w0: Vector, step_size: float, steps: int) -> Matrix:
+    return _path(lambda w: grad(w) / norm(grad(w)), w0, step_size, steps)
+
+
+@mistake(
+    "normalized_descent",
+    "Ends the path on flat ground",
+    "You leave the loop when the gradient is zero, so your path is too short. Stay put, but keep adding rows.",
+)
+def fixed_cut_short(grad: Gradient, w0: Vector, step_size: float, steps: int) -> Matrix:
+    path = [w0]
+    while len(path) <= steps and np.any(g := grad(path[-1])):
+        path.append(path[-1] - step_size * _unit(g))
+    return np.array(path)
+
+
+@mistake(
+    "normalized_descent",
+    "Treats a small gradient as zero",
+    "On a very faint slope you hardly move. A tolerance, or a small constant added to the norm, "
+    "does that. Only a gradient of exactly zero is special.",
+)
+def fixed_with_epsilon(grad: Gradient, w0: Vector, step_size: float, steps: int) -> Matrix:
+    return _path(lambda w: grad(w) / (norm(grad(w)) + 1e-12), w0, step_size, steps)
+
+
+@mistake(
+    "normalized_descent",
+    "Normalises each entry",
+    "You move every coordinate by step_size, which changes both the direction and the length. "
+    "Divide the whole gradient by one number, its norm.",
+)
+def fixed_by_sign(grad: Gradient, w0: Vector, step_size: float, steps: int) -> Matrix:
+    return _path(lambda w: np.sign(grad(w)), w0, step_size, steps)
+
+
+@mistake(
+    "descend_until",
+    "Steps before it looks",
+    "You take one more step after the gradient is already short enough. Look first, then step.",
+)
+def until_late(grad: Gradient, w0: Vector, rate: float, tol: float, max_steps: int) -> Stop:
+    w, steps = _until(grad, w0, rate, max_steps, lambda g: norm(g) < tol)
+    return (w - rate * grad(w), steps + 1) if steps < max_steps else (w, steps)
+
+
+@mistake(
+    "descend_until",
+    "Count one short at the limit",
+    "When the loop runs to its end, its variable is one less than the number of steps taken.",
+)
+def until_loop_variable(
+    grad: Gradient, w0: Vector, rate: float, tol: float, max_steps: int
+) -> Stop:
+    w, steps = _until(grad, w0, rate, max_steps, lambda g: norm(g) < tol)
+    return w, min(steps, max(max_steps - 1, 0))
+
+
+@mistake(
+    "descend_until",
+    "Measures the step",
+    "You compare tol with how far w moves, which depends on the rate. Compare it with the gradient's length.",
+)
+def until_small_step(grad: Gradient, w0: Vector, rate: float, tol: float, max_steps: int) -> Stop:
+    return _until(grad, w0, rate, max_steps, lambda g: rate * norm(g) < tol)
+
+
+@mistake(
+    "descend_until",
+    "Measures the largest entry",
+    "You stop when every entry of the gradient is below tol. Its Euclidean length can still be above.",
+)
+def until_small_entries(
+    grad: Gradient, w0: Vector, rate: float, tol: float, max_steps: int
+) -> Stop:
+    return _until(grad, w0, rate, max_steps, lambda g: np.all(np.abs(g) < tol))
+
+
+@mistake(
+    "descend_until",
+    "Stops on a tie",
+    "You stop when the gradient's length equals tol. It must be strictly below.",
+)
+def until_or_equal(grad: Gradient, w0: Vector, rate: float, tol: float, max_steps: int) -> Stop:
+    return _until(grad, w0, rate, max_steps, lambda g: norm(g) <= tol)
+
+
+@mistake(
+    "sgd",
+    "Draws with replacement",
+    "You draw each index on its own, so an epoch repeats some examples and misses others. Shuffle them instead.",
+)
+def sgd_with_replacement(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    return _epochs(grad_at, w0, rate, rng.integers(n, size=(epochs, n)))
+
+
+@mistake(
+    "sgd",
+    "Shuffles only once",
+    "All your epochs share one order. Shuffle again at the start of each.",
+)
+def sgd_one_shuffle(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    return _epochs(grad_at, w0, rate, [rng.permutation(n)] * epochs)
+
+
+@mistake(
+    "sgd",
+    "Never shuffles",
+    "You visit the examples in their stored order. If you do ask rng for an order, check that your loop uses it.",
+)
+def sgd_in_order(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    return _epochs(grad_at, w0, rate, [range(n)] * epochs)
+
+
+@mistake(
+    "sgd",
+    "A row for every step",
+    "You record w after every example. The path has one row for each epoch, after the row for w0.",
+)
+def sgd_every_step(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    return _epochs(grad_at, w0, rate, ([i] for _ in range(epochs) for i in rng.permutation(n)))
+
+
+@mistake(
+    "sgd",
+    "One step an epoch",
+    "You average all the gradients and step once, which is plain gradient descent. SGD steps after each example.",
+)
+def sgd_full_batch(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    return _path(lambda w: np.mean([grad_at(w, i) for i in range(n)], axis=0), w0, rate, epochs)
