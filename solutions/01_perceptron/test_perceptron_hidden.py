@@ -228,6 +228,7 @@ def test_pocket_on_inseparable_data(student, reference, rng):
     u, v = np.diag(quarters(2, rng))
     cases = [
         (np.array([u, -u, v, -v]), -np.ones(4)),  # nothing beats w = 0
+        (np.array([u, -u, v]), np.ones(3)),  # every update does
         (np.array([u, -u, v, -v, u + v]), np.array([-1.0, -1.0, 1.0, 1.0, 1.0])),
         (np.array([u, u, v, -v, -v]), np.array([1.0, -1.0, 1.0, 1.0, 1.0])),
         (quarters((3, 2), rng)[[0, 1, 2, 0]], np.array([1.0, -1.0, 1.0, -1.0])),
