@@ -99,7 +99,7 @@ def mle_of_tails(heads: int, tails: int) -> float:
     "the tosses.",
 )
 def mle_as_odds(heads: int, tails: int) -> float:
-    return heads / tails if tails else 1.0
+    return heads / tails
 
 
 @mistake(
@@ -217,6 +217,20 @@ def forecast_underflows(k: int, m: int, heads: int, tails: int, alpha: float, be
         [_log_orders(k, m), _log_beta(a + k, b + m - k), _log_beta(a, b)]
     )
     return orders * after / before
+
+
+@mistake(
+    "predictive_heads",
+    "Gamma overflows",
+    "Your formula is right, but its factors outgrow a float after a few hundred tosses. Work with "
+    "their logs.",
+)
+def forecast_overflows(k: int, m: int, heads: int, tails: int, alpha: float, beta: float) -> float:
+    after, before = (
+        math.gamma(a) * math.gamma(b) / math.gamma(a + b)
+        for a, b in [(alpha + heads + k, beta + tails + m - k), (alpha + heads, beta + tails)]
+    )
+    return math.comb(m, k) * after / before
 
 
 @mistake(

@@ -64,7 +64,6 @@ def estimate_of_rows(X: Matrix) -> tuple[Vector, Matrix]:
     "You make one output from each row of A. Here each column of A makes one.",
 )
 def affine_untransposed(mean: Vector, cov: Matrix, A: Matrix, b: Vector) -> tuple[Vector, Matrix]:
-    A = A if A.shape[0] == A.shape[1] else A.T
     return A @ mean + b, A @ cov @ A.T
 
 
@@ -199,11 +198,9 @@ def condition_wrong_block(
     mean: Vector, cov: Matrix, observed: Vector, values: Vector
 ) -> tuple[Vector, Matrix]:
     u = _others(mean, observed)
-    new_mean, new_cov = _condition(mean, cov, observed, values, u)
-    if len(u) == len(observed):
-        between, own = cov[np.ix_(u, observed)], cov[np.ix_(u, u)]
-        new_cov = own - between @ np.linalg.inv(own) @ between.T
-    return new_mean, new_cov
+    new_mean, _ = _condition(mean, cov, observed, values, u)
+    between, own = cov[np.ix_(u, observed)], cov[np.ix_(u, u)]
+    return new_mean, own - between @ np.linalg.inv(own) @ between.T
 
 
 @mistake(
