@@ -108,6 +108,7 @@ def test_only_the_graded_cells_change(desk, lms, trip):
     column = "Grade" if lms == "moodle" else "hw 2"
     filled, output = fill(desk, desk.zip(lms, CLASS), export, column=column, delimiter=delimiter)
     assert filled == expected
+    assert ("read as cp1252" in output) == (trip in ("european", "title and blanks"))
     unlisted, absent = output.split("Not in the gradebook")[1].split("with no submission")
     assert "enrolled" in unlisted.lower()
     assert "Di Elm" in absent and "Test" not in absent and "Possible" not in absent

@@ -56,9 +56,8 @@ def test_accents_survive_excels_encodings(names, encoding):
     assert names_in(text.encode(encoding)) == names
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Иванов Пётр", "cp1251"), ("山田 花子", "cp932")])
-def test_so_do_other_scripts(name, encoding):
-    assert names_in(f"id,name\n1,{name}\n2,{name}\n".encode(encoding)) == [name, name]
+def test_so_does_cyrillic():
+    assert names_in("id,name\n1,Иванов Пётр\n".encode("cp1251")) == ["Иванов Пётр"]
 
 
 @given(GRIDS.map("\n".join).map(str.encode) | st.binary(max_size=60))

@@ -94,6 +94,12 @@ def gradebook_cells(
     if not book.out_of:
         message = f"The gradebook does not say what '{book.title}' is out of, so it is not scaled."
         found.append(Concern(message))
+    if not book.table.encoding.startswith("utf"):
+        message = (
+            f"The gradebook is not in Unicode, and was read as {book.table.encoding}. "
+            "If names look wrong, save it as 'CSV UTF-8' and run this again."
+        )
+        found.append(Concern(message))
     return grades, found
 
 

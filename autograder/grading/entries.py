@@ -46,7 +46,9 @@ def summarise(record: Record, current: Basis) -> Entry:
     entry = Entry(
         replace(one, code=None),
         is_pending=bool(basis and (result is None or result.grader_error)),
-        content=digest(basis, one.review, one.notes, result and result.grader_error),
+        content=digest(
+            basis, one.review, one.notes, result and (result.grader_error, result.score)
+        ),
         pages=record.pages,
         review=one.review,
     )
@@ -100,15 +102,21 @@ def _cause(result: Result) -> str:
 
 
 def _notes(result: Result) -> list[str]:
-    """Say what staff should know of a run: what the file lost, and what didn't finish."""
+    """Say what staff should know of a run: what the file lost, and failures with no known mistake."""
     notes = [
         _short(f"{note.line.place}: {note.message}" if note.line else note.message)
         for note in result.notes[:2]
     ]
     if len(result.notes) > 2:
         notes.append(f"{len(result.notes) - 2} more in the feedback")
-    unfinished = (Outcome.TIMED_OUT, Outcome.CRASHED)
-    return notes + [f"{t.name} {t.outcome}" for t in result.tasks if t.outcome in unfinished]
+    for task in result.tasks:
+        if task.outcome in (Outcome.TIMED_OUT, Outcome.CRASHED):
+            notes.append(f"{task.name}: {task.outcome}")
+        elif not (task.mistake or result.notes) and task.outcome is Outcome.FAILED:
+            first = next(test for test in task.tests if not test.passed)
+            cause = first.message if first.trace else f"fails '{first.title.rstrip('.')}'"
+            notes.append(_short(f"{task.name}: {cause}"))
+    return notes
 
 
 def _short(text: str) -> str:

@@ -44,6 +44,7 @@ class Table:
     header: list[str]
     rows: dict[int, list[str]]  # by line number, each as wide as the header
     delimiter: str
+    encoding: str
 
     def column(self, *headings: str) -> int | None:
         """Return the place of the first of `headings` that the table has."""
@@ -61,7 +62,7 @@ def read_table(
 
     `expected` says what that row holds. In a `typed` file, spaces may follow the separators.
     """
-    text = _text(file)
+    text, encoding = _text(file)
     csv.field_size_limit(MAX_TABLE_BYTES)
     best, start, delimiter = 0, 0, ","
     for candidate in ",;\t|":
@@ -86,7 +87,7 @@ def read_table(
         for line, cells in rows.items()
         if cells != header
     }
-    return Table(file.name, [header[i] for i in kept], body, delimiter)
+    return Table(file.name, [header[i] for i in kept], body, delimiter, encoding)
 
 
 def squash(text: str) -> str:
@@ -107,7 +108,7 @@ def to_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def _text(file: File) -> str:
+def _text(file: File) -> tuple[str, str]:
     from charset_normalizer import from_bytes  # slow to import, and many runs read no table
 
     if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -122,7 +123,7 @@ def _text(file: File) -> str:
     )
     if text is None:
         raise UserError(f"{file.name} is not text. Save it as 'CSV UTF-8'.")
-    return str(text).lstrip("\ufeff").rstrip("\x1a")
+    return str(text).lstrip("\ufeff").rstrip("\x1a"), text.encoding
 
 
 def _rows(name: str, text: str, delimiter: str, typed: bool) -> Iterator[tuple[int, list[str]]]:
