@@ -70,9 +70,11 @@ def test_xor_when_the_first_input_is_positive(student):
 
 
 @pytest.mark.task("xor_network", points=1)
-def test_xor_when_the_first_input_is_negative(student):
-    """Is positive at (−1, 1), and negative at (−1, −1)."""
-    check_xor(student.xor_network(), -1)
+def test_xor_on_the_whole_square(student):
+    """Is also positive at (−1, 1), and negative at (−1, −1)."""
+    network = student.xor_network()
+    check_xor(network, 1)
+    check_xor(network, -1)
 
 
 @pytest.mark.task("loss", points=1)
