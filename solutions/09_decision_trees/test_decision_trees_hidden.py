@@ -43,6 +43,12 @@ def gini_not_entropy(rng):
     return rng.uniform(1, 2) * order[:, None] - 2, np.array([0, 0, 1, 2, 0, 0])[order]
 
 
+def staircase(direction, rng):
+    """Return (X, y) whose best splits cut off one class at a time, all from the same end."""
+    y = rng.permutation(np.repeat(np.arange(6), [32, 16, 8, 4, 2, 1]))
+    return direction * rng.uniform(1, 2) * y[:, None], y
+
+
 def some_penguins(rng):
     birds = penguins()
     chosen = rng.permutation(len(birds.y))[:40]
@@ -244,6 +250,7 @@ def test_tree_of_limited_depth(student, reference, rng):
     """
     cases = [(*examples(24, 2, rng), depth) for depth in range(4)]
     cases += [(*examples(16, 1, rng), 3), (*gini_not_entropy(rng), 1), (*some_penguins(rng), 2)]
+    cases += [(*staircase(direction, rng), 4) for direction in [1, -1]]
     for X, y, depth in cases:
         assert_grown(as_tree(student.grow_tree(X, y, depth)), X, y, depth, reference)
 
