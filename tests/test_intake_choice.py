@@ -105,7 +105,7 @@ FLAGGED = {
     "damaged notebook": ({"a.ipynb": notebook(DONE)[:-30]}, "a.ipynb is damaged"),
     "stub beside damage": ({"squares.py": STUB, "a.ipynb": "{"}, "may hold work"),
     "other archive": ({"hw.tar.gz": b"\x1f\x8b"}, "not a zip"),
-    "undeclared encoding": ({"a.py": f"{DONE}# é\n".encode("cp1252")}, "line 12). Save it as UTF-8"),
+    "undeclared encoding": ({"a.py": f"{DONE}# é\n".encode("cp1252")}, "(see line 12)"),
     "UTF-16": ({"a.py": DONE.encode("utf-16")}, "Save it as UTF-8"),
     "unknown encoding": ({"a.py": f"# coding: hex\n{DONE}"}, "Save it as UTF-8"),
     "unreadable helper": ({"a.py": f"import b\n{DONE}", "b.py": b"\xff"}, "b.py is not in UTF-8"),

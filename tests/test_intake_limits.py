@@ -77,6 +77,7 @@ REFUSED = {
     "limit of 50 MB for a file": lambda: {"a.zip": claiming(50_000_001, SMALL)},
     "limit of 1 MB of code": lambda: {"a.py": DONE + "#" * 1_000_000},
     "a.ipynb holds more than": lambda: {"a.ipynb": notebook(DONE, "#" * 1_000_000)},
+    "limit of 30,000 lines": lambda: {"a.ipynb": notebook(DONE, "x\n" * 30_000)},
     "limit of 5 MB of code": lambda: {f"{i}.py": "#" * 900_000 for i in range(6)},
     "limit of 200 MB": lambda: {f"{i}.zip": claiming(49_000_000, SMALL) for i in range(5)},
     "limit of 200,000 entries": lambda: {"a.zip": ENTRY * 200_001 + SMALL},

@@ -188,6 +188,11 @@ def test_pasted_data_at_the_margin_is_one_statement_however_long():
     assert len(found) == 2 and len(found[1].node.value.elts) == 6000
 
 
+def test_thousands_of_errors_are_gathered_and_spare_the_functions():
+    found = split("not Python at all\n" * 3000 + "def f():\n    return 1\n")
+    assert len(found) < 600 and found[-1].node.name == "f"
+
+
 @pytest.mark.parametrize("line", ["(\n", "'''(\n", "x = 1\n y\n", " def f(): return\n"])
 def test_work_grows_in_step_with_a_hostile_file(line, monkeypatch):
     read = []

@@ -103,8 +103,8 @@ def test_no_layout_leaks_a_body(function):
         "TOLERANCE = 1e-6\ndef f(x=TOLERANCE):\n    return x",
         "import math\nTURN: float = 2 * math.pi\ndef f(x=TURN):\n    return x",
         "import collections.abc\ndef f(x: collections.abc.Sized):\n    return x",
-        "import numpy.typing as npt\nPair = tuple[npt.ArrayLike, int]\ndef f(x: Pair):\n    return x",
-        "from typing import NamedTuple\nclass A(NamedTuple):\n    w: int\ndef f(x: A):\n    return x",
+        "import numpy.typing as npt\nPair = tuple[npt.ArrayLike, int]\ndef f(x: Pair): return x",
+        "from typing import NamedTuple\nclass A(NamedTuple):\n    w: int\ndef f(x: A): return x",
     ],
 )
 def test_a_stub_imports_and_keeps_its_signature(reference):

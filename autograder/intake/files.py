@@ -15,7 +15,7 @@ from autograder.source.code import Code
 _LIBRARIES = sys.stdlib_module_names | {
     "autograder", "shared", "numpy", "matplotlib", "scipy", "sklearn", "pandas", "pytest", "otter",
 }  # fmt: skip
-_IMPORT = re.compile(r"(?:from +\.?(\w+)[\w.]* +import\b|import +([\w., ]+))")
+_IMPORT = re.compile(r"(?:from +\.?(\w++)[\w.]* +import\b|import +([\w., ]+))")
 _NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 _DOCUMENTS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"PK\x03\x04": "a zip or a Word document"}
 

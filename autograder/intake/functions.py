@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from autograder.source.statements import Statement, is_stub, split
+from autograder.source.statements import is_stub, split
 
 _AT_MARGIN = re.compile(r"\ndef +(\w+)")
 
 
 class Functions:
-    """The functions of one file, which is parsed only when a question needs it."""
+    """The functions of one file, which is parsed only when a question needs it.
+
+    The syntax tree is not kept, since it can be hundreds of times the size of the text.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -25,7 +28,7 @@ class Functions:
     def definitions(self) -> list[tuple[str, bool]]:
         """Each definition's name, and whether it holds work. One that doesn't parse does."""
         found: list[tuple[str, bool]] = []
-        for statement in self._statements:
+        for statement in split(self.text):
             if statement.node:
                 found += _definitions([statement.node])
             elif statement.name:
@@ -46,13 +49,9 @@ class Functions:
         lines = self.text.split("\n")
         return [
             _dump(s.node) if s.node else "\n".join(lines[s.line - 1 : s.last]).strip()
-            for s in self._statements
+            for s in split(self.text)
             if not isinstance(s.node, ast.Expr | ast.Pass)
         ]
-
-    @cached_property
-    def _statements(self) -> list[Statement]:
-        return split(self.text)
 
 
 def _definitions(nodes: Iterable[ast.AST]) -> Iterator[tuple[str, bool]]:

@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
 Cell = list[Line]
 
-_ASSIGNED = r"(?P<indent>[ \t]*)(?P<target>[\w.][\w., ]*= *)?"
+_ASSIGNED = r"(?P<indent>[ \t]*+)(?P<target>[\w.][\w., ]*+= *+)?"
 _MAGIC = re.compile(_ASSIGNED + r"(?:%time +(?P<timed>\S.*)|%+[A-Za-z]|!(?!=))")
 _HELP_OR_SHELL = re.compile(r"\?|[\w.]+\?+\s*$|(?:pip3?|conda) +[a-z]+ |cd +[\w/~]")
 _EXPORTED_MAGIC = re.compile(_ASSIGNED + r"get_ipython\(\)\.(?P<method>\w+)\((?P<arguments>.*)\)$")

@@ -10,6 +10,7 @@ MAX_ZIP_DEPTH = 3  # the class's zip is the first
 MAX_FOLDER_DEPTH = 100
 MAX_STUDENT_BYTES = 200_000_000  # read from one student's zips, notebooks and source
 MAX_STUDENT_SOURCE = 5_000_000  # of code among those, since parsing is slow and takes memory
+MAX_NOTEBOOK_LINES = 30_000  # of code, in a notebook or its export
 MAX_MODULES = 50  # of one student's files that define a task, and of the helpers of one
 
 

@@ -11,13 +11,13 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from autograder.intake.ipython import Cell, Line, from_colab, from_jupyter, without_magics
-from autograder.intake.limits import Unreadable, check_source_size
+from autograder.intake.limits import MAX_NOTEBOOK_LINES, Unreadable, check_source_size
 from autograder.source.code import Code
 from autograder.source.statements import Statement, is_stub, split
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _RUN_THEIR_BODY = {"time", "capture", "prun"}
-_WRITTEN_MODULE = re.compile(r"(\w+)\.py\b")
+_WRITTEN_MODULE = re.compile(r"\b(\w+)\.py\b")
 # Otter's own lines check and export the notebook: they are slow, and no part of the work.
 _OTTER = re.compile(
     r"import otter\b|\w+ *= *otter\.Notebook\(|grader\.(?:check|check_all|export)\("
@@ -72,7 +72,13 @@ def _join(name: str, cells: Iterable[Cell], tasks: Collection[str]) -> Code:
     lines: Cell = []
     modules: dict[str, str] = {}
     written: set[str] = set()
+    total = 0
     for whole in cells:
+        if (total := total + len(whole)) > MAX_NOTEBOOK_LINES:
+            raise Unreadable(
+                f"{name} holds more than the limit of {MAX_NOTEBOOK_LINES:,} lines for a notebook",
+                "Take out any data that was pasted into it",
+            )
         magic, arguments, cell = _cell_magic(whole)
         if magic in ("writefile", "file") and (module := _WRITTEN_MODULE.search(arguments)):
             before = modules.get(module[1], "") if {"-a", "--append"} & {*arguments.split()} else ""

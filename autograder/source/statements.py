@@ -17,6 +17,7 @@ _RETURN = re.compile(r"\s+return\b")
 _SCOPES_AND_VALUES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.expr)
 # How many times over a file may be read in looking for the ends of its strings and brackets.
 _MOST_PASSES = 30
+_MOST_ERRORS = 500  # after these, each error runs on to the next definition or import
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class _Splitter:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.allowance = _MOST_PASSES * sum(len(line) + 1 for line in lines)
+        self.errors = 0
         self.starts = [0]
         decorated = lines[0].startswith("@")
         for i, line in enumerate(lines):
@@ -87,6 +89,10 @@ class _Splitter:
         # Quotes that were left open are closed by the next docstring, in another function.
         if not any(line.startswith(_NEVER_INSIDE) for line in self.lines[stop:end]):
             parsed, stop = longer, end
+        self.errors += 1
+        if self.errors > _MOST_ERRORS:
+            while stop < len(self.lines) and not self.lines[stop].startswith(_NEVER_INSIDE):
+                stop += 1
         parsed.lineno = _index(parsed, first, stop) + 1
         return stop, [Statement(first + 1, stop, None, parsed, _meant(self.lines[first:stop]))]
 
@@ -191,7 +197,7 @@ def _parse(text: str, line: int) -> list[Statement] | SyntaxError:
         error.lineno = (error.lineno or 1) + line - 1
         # Such a message counts lines from the top of the piece.
         error.msg = re.sub(r"line (\d+)", lambda m: f"line {int(m[1]) + line - 1}", error.msg)
-        return error
+        return error.with_traceback(None)
     except (ValueError, RecursionError, MemoryError):
         return SyntaxError("Python cannot read this statement", ("", line, 0, ""))
     if line > 1:
