@@ -40,11 +40,12 @@ def check_svd(result, values, product):
 
 @pytest.mark.task("compact_svd", points=1)
 def test_svd_by_hand(student):
-    """Matches a case worked by hand.
+    """Matches a case worked by hand, and its negative.
 
-    AᵀA has rows (468, 324) and (324, 657), and eigenvalues 900 and 225.
+    For both, AᵀA has rows (468, 324) and (324, 657), and eigenvalues 900 and 225.
     """
-    check_svd(student.compact_svd(example()), [30, 15], example())
+    for A in [example(), -example()]:
+        check_svd(student.compact_svd(A), [30, 15], A)
 
 
 @pytest.mark.task("compact_svd", points=1)
