@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from autograder.checks import as_array, as_int, as_tuple, assert_close
-from shared.synthetic import separable_classes
 
 
 def two_points():
@@ -69,32 +68,38 @@ def test_pla_by_hand(student):
 
 @pytest.mark.task("pla", points=1)
 def test_pla_stops_at_the_limit(student):
-    """Stops the handout's example after 3 updates when max_updates is 3."""
+    """Stops the handout's example early when max_updates is 2 or 3."""
     X, y = two_points()
-    w, updates = as_tuple(student.pla(X, y, 3), "w", "updates")
-    assert_close(w, [-1, 1], "w")
-    assert_close(updates, 3, "updates")
+    for max_updates, expected in [(2, [0, 1]), (3, [-1, 1])]:
+        w, updates = as_tuple(student.pla(X, y, max_updates), "w", "updates")
+        assert_close(updates, max_updates, "updates")
+        assert_close(w, expected, "w")
 
 
 @pytest.mark.task("pla", points=1)
-def test_pla_separates(student, rng):
-    """Separates data that can be separated, and then stops."""
-    X, y, _ = separable_classes(n=20, d=3, rng=rng)
+def test_pla_separates(student):
+    """Separates data that can be separated, and then stops.
+
+    The points 0, 1 and 2 are labelled +1, and 3 is labelled −1. This takes many passes.
+    """
+    X, y = four_points(), np.array([1.0, 1.0, 1.0, -1.0])
     w, updates = as_tuple(student.pla(X, y, 1000), "w", "updates")
-    assert_close(np.sign(X @ as_array(w, (3,), "w")), y, "the signs of the scores")
+    assert_close(np.sign(X @ as_array(w, (2,), "w")), y, "the signs of the scores")
     assert 0 < as_int(updates, "updates") < 1000, "Return the number of updates that you made."
 
 
 @pytest.mark.task("pocket", points=1)
 def test_pocket_keeps_the_best(student, rng):
-    """Returns the best weights, not the last.
+    """Returns the best weights, even if they are not the last, and even if they are w = 0.
 
-    One point appears five times: four labelled +1, and one −1. Only w = (1, 2) gets four right,
-    and after an even number of updates PLA is always back at (0, 0).
+    Where (1, 2) is labelled +1 four times and −1 once, w = (1, 2) is best, but every second update
+    takes PLA back to 0. Where −2 and 2 are both labelled −1, no update beats w = 0.
     """
-    X, y = np.array([[1.0, 2.0]] * 5), np.array([-1.0, 1.0, 1.0, 1.0, 1.0])
+    X, y = np.array([[1.0, 2.0]] * 5), np.array([1.0, 1.0, 1.0, 1.0, -1.0])
     # Each pair of updates misses (1, 2) one time in 5, so all 20 do with probability 1e-14.
     assert_close(student.pocket(X, y, 40, rng), [1, 2])
+    w = as_array(student.pocket(np.array([[-2.0], [2.0]]), -np.ones(2), 1, rng), shape=(1,))
+    assert_close(np.abs(w), [0], "the size of w")
 
 
 @pytest.mark.task("pocket", points=1)
@@ -109,16 +114,20 @@ def test_pocket_counts_the_last_weights(student, rng):
 
 
 @pytest.mark.task("pocket", points=1)
-def test_pocket_counts_the_first_weights(student, rng):
-    """Counts w = 0 as a candidate.
+def test_pocket_picks_with_rng(student):
+    """Picks either of two mistakes, and the same one from the same seed.
 
-    The points are −2 and 2. With both labelled −1, w = 0 gets both right and an update spoils
-    one. With both labelled +1, it gets both wrong and an update mends one.
+    The points −2 and 2 are both labelled +1, so one update leads to w = −2 or to w = 2.
     """
-    X = np.array([[-2.0], [2.0]])
-    assert_close(student.pocket(X, -np.ones(2), 1, rng), [0])
-    w = as_array(student.pocket(X, np.ones(2), 1, rng), shape=(1,))
-    assert_close(np.abs(w), [2], "the size of w")
+    X, y = np.array([[-2.0], [2.0]]), np.ones(2)
+
+    def run(seed):
+        return as_array(student.pocket(X, y, 1, np.random.default_rng(seed)), shape=(1,)).item()
+
+    picks = [run(seed) for seed in range(24)]
+    # 24 fair picks are all alike with probability 1e-7.
+    assert set(picks) == {-2, 2}, f"From 24 seeds, w was only ever {sorted(set(picks))}."
+    assert [run(seed) for seed in range(24)] == picks, "The same seed gave another w. Use only rng."
 
 
 @pytest.mark.task("mistake_bound", points=1)

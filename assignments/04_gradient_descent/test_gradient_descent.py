@@ -139,8 +139,8 @@ def test_sgd_with_identical_examples(student, rng):
 
 
 @pytest.mark.task("sgd", points=1)
-def test_sgd_shuffles(student, rng):
-    """Visits the examples in a fresh order in each epoch.
+def test_sgd_shuffles(student):
+    """Visits the examples in a fresh order in each epoch, and repeats from the same seed.
 
     At rate 1, a visit to example i drops the first entry of w and puts i at its end. So each row
     of the path lists that epoch's order.
@@ -149,7 +149,12 @@ def test_sgd_shuffles(student, rng):
     def grad_at(w, i):
         return w - np.append(w[1:], i)
 
-    path = as_array(student.sgd(grad_at, np.zeros(12), 12, 1.0, 2, rng), shape=(3, 12))
+    def run():
+        path = student.sgd(grad_at, np.zeros(12), 12, 1.0, 2, np.random.default_rng(0))
+        return as_array(path, shape=(3, 12))
+
+    path = run()
     assert_close(np.sort(path[1:]), [range(12), range(12)], "each epoch's visits, sorted")
     # Two fair shuffles of 12 agree with probability 1/12!, about 2e-9.
     assert not np.allclose(path[1], path[2]), "Both epochs went in the same order."
+    assert np.allclose(run(), path), "The same seed gave other orders. Shuffle only with rng."

@@ -128,6 +128,18 @@ def pla_by_prediction(X: Matrix, y: Vector, max_updates: int) -> tuple[Vector, i
 
 @mistake(
     "pla",
+    "Update without the label",
+    "You add the example whatever its label, which raises its score. What does an example labelled −1 need?",
+)
+def pla_unsigned(X: Matrix, y: Vector, max_updates: int) -> tuple[Vector, int]:
+    w, updates = np.zeros(X.shape[1]), 0
+    while updates < max_updates and (y * (X @ w) <= 0).any():
+        w, updates = w + X[np.argmax(y * (X @ w) <= 0)], updates + 1
+    return w, updates
+
+
+@mistake(
+    "pla",
     "One pass only",
     "You look at each example once. An update can spoil an example that was right, and may not "
     "even mend its own, so go round again until none needs an update.",
@@ -181,6 +193,27 @@ def pla_counts_looks(X: Matrix, y: Vector, max_updates: int) -> tuple[Vector, in
 def pla_overruns(X: Matrix, y: Vector, max_updates: int) -> tuple[Vector, int]:
     seen = _walk(X, y, max_updates + 1)
     return seen[-1], len(seen) - 1
+
+
+@mistake(
+    "pocket",
+    "Always returns w = 0",
+    "You always return w = 0. Does your test call a score of exactly 0 a mistake? And do better "
+    "weights ever reach the pocket?",
+)
+def pocket_strict(X: Matrix, y: Vector, max_updates: int, rng: Generator) -> Vector:
+    return np.zeros(X.shape[1])
+
+
+@mistake(
+    "pocket",
+    "Picks only among wrong predictions",
+    "You never pick an example labelled −1 that lies on the boundary. It is predicted rightly, but "
+    "is still a mistake. Test its label times its score, as in pla.",
+)
+def pocket_by_prediction(X: Matrix, y: Vector, max_updates: int, rng: Generator) -> Vector:
+    seen = _walk(X, y, max_updates, rng.choice, lambda scores, y: (scores > 0) != (y > 0))
+    return _best(seen, X, y)
 
 
 @mistake(

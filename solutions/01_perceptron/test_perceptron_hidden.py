@@ -219,11 +219,11 @@ def test_pocket_on_a_seesaw(student, reference, rng):
         assert as_weights(student.pocket(X, y, max_updates, rng), X) in possible
 
 
-@pytest.mark.task("pocket", points=2)
+@pytest.mark.task("pocket", points=1)
 def test_pocket_on_inseparable_data(student, reference, rng):
     """Returns weights that a correct run could have kept, on data that cannot be separated.
 
-    w = 0 is a candidate. Updates go by y·(w·x) ≤ 0, but the pocket goes by the error rate.
+    w = 0 is a candidate. Judge candidates by their error rate, not by their number of mistakes.
     """
     u, v = np.diag(quarters(2, rng))
     cases = [
@@ -256,6 +256,19 @@ def test_pocket_chooses_with_rng(student, rng):
     # 3·(2/3)^60, below 1e-10.
     assert set(results) == {tuple(X.sum(axis=0) - x) for x in X}
     assert [run(seed) for seed in seeds[:12]] == results[:12]
+
+
+@pytest.mark.task("pocket", points=1)
+def test_pocket_picks_among_all_mistakes(student, rng):
+    """Gives every mistake a chance, even one that is predicted rightly.
+
+    An example labelled −1 that lies on the boundary is a mistake, as it is in pla.
+    """
+    X, y = np.diag(quarters(2, rng)), np.array([1.0, -1.0])
+    results = [as_weights(student.pocket(X, y, 1, rng), X) for _ in range(25)]
+    # Picking the second example leaves the first weight at 0, whichever way the tie is settled.
+    # 25 fair picks are all alike with probability 6e-8.
+    assert {w[0] for w in results} == {X[0, 0], 0}
 
 
 @pytest.mark.task("pocket", points=2)

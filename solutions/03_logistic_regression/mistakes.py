@@ -125,6 +125,16 @@ def error_clipped(w: Vector, X: Matrix, y: Vector) -> float:
 
 @mistake(
     "cross_entropy",
+    "Keeps the probability above 0",
+    "A small constant inside the log makes the error finite, but caps what a wrong answer can cost. "
+    "Work from the margin, without forming the probability.",
+)
+def error_with_epsilon(w: Vector, X: Matrix, y: Vector) -> float:
+    return -np.mean(np.log(_sigmoid(y * (X @ w)) + 1e-15))
+
+
+@mistake(
+    "cross_entropy",
     "Sum instead of mean",
     "Your error grows with the number of examples. Is it a sum or a mean?",
 )

@@ -86,11 +86,11 @@ def difference_diagonal(f: Function, w: Vector, h: float = 1e-6) -> Vector:
 @mistake(
     "gradient_descent",
     "Changes the caller's array",
-    "Subtracting in place changes w0 itself, which is both the caller's array and your first row. "
+    "Your w is a second name for the caller's w0, so subtracting in place changes w0 too. "
     "Make a new array at each step, or start from a copy.",
 )
 def descent_in_place(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
-    w, path = w0, [w0]
+    w, path = w0, [w0.copy()]
     for _ in range(steps):
         w -= rate * grad(w)
         path.append(w.copy())
@@ -105,6 +105,28 @@ def descent_in_place(grad: Gradient, w0: Vector, rate: float, steps: int) -> Mat
 )
 def descent_aliased(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
     return np.tile(_path(grad, w0, rate, steps)[-1], (steps + 1, 1))
+
+
+@mistake(
+    "gradient_descent",
+    "One array appended again and again",
+    "Every row after the first is the last one. A list holds the array itself, not a snapshot, so "
+    "a step in place changes all those rows at once.",
+)
+def descent_aliased_after_start(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    return np.array([w0, *[_path(grad, w0, rate, steps)[-1]] * steps])
+
+
+@mistake(
+    "gradient_descent",
+    "One array appended again and again",
+    "The caller's w0, your w and every row of your path are one and the same array, so a step in "
+    "place changes them all. Make a new array at each step.",
+)
+def descent_never_copies(grad: Gradient, w0: Vector, rate: float, steps: int) -> Matrix:
+    for _ in range(steps):
+        w0 -= rate * grad(w0)
+    return np.array([w0] * (steps + 1))
 
 
 @mistake(
@@ -264,6 +286,19 @@ def sgd_in_order(
     grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
 ) -> Matrix:
     return _epochs(grad_at, w0, rate, [range(n)] * epochs)
+
+
+@mistake(
+    "sgd",
+    "One array appended again and again",
+    "Every row of your path is the last one. A list holds the array itself, not a snapshot, so a "
+    "step in place changes all the rows at once.",
+)
+def sgd_aliased(
+    grad_at: GradAt, w0: Vector, n: int, rate: float, epochs: int, rng: Generator
+) -> Matrix:
+    path = _epochs(grad_at, w0, rate, (rng.permutation(n) for _ in range(epochs)))
+    return np.tile(path[-1], (epochs + 1, 1))
 
 
 @mistake(
