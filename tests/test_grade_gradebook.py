@@ -94,6 +94,7 @@ TRIPS = {
     "title and blanks": lambda rows: saved(
         [["Grades", "HW 2", ""], [], *([*row, ""] for row in rows), [""] * 9], encoding="cp1252"
     ),
+    "a row of totals": lambda rows: saved([*rows, ["", "", "", "", "", "3"]]),
     "european": lambda rows: saved([["Noten"], *with_decimal_commas(rows)], ";", "cp1252"),
 }
 

@@ -131,6 +131,11 @@ def test_adjustments_as_people_type_them():
     ]
 
 
+def test_a_pasted_class_list_and_a_column_of_remarks_are_passed_over():
+    found = adjustments("Name,student,points,reason\nAda Quill,ada,,\nBo Reed,bo,1,Bonus\n")
+    assert [(a.student, a.points) for a in found] == [("bo", 1)]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

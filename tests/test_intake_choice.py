@@ -126,7 +126,7 @@ def test_what_cannot_be_graded_is_flagged_with_the_reason(hand_in, case):
         ({"squares.py": STUB, "b.py": HALF}, "graded b.py, not squares.py"),
         (
             {"a.py": DONE + HALF},
-            "a.py defines area and gradient more than once: the last one counts",
+            "a.py defines area more than once: the last one counts",
         ),
     ],
 )

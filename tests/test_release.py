@@ -169,6 +169,13 @@ def test_private_code_is_found_in_any_form(released, form, private):
     assert any(private in leak.what for leak in leaks)
 
 
+def test_every_task_of_the_course_is_found_however_short():
+    text = b"\n".join(assignment.reference.read_bytes() for assignment in COURSE.assignments)
+    found = {leak.what for leak in scan.leaks(COURSE, [File("shared/notes.md", text)])}
+    for a in COURSE.assignments:
+        assert {f"`{task}` from solutions/{a.name}/{a.filename}" for task in a.tasks} <= found
+
+
 def test_the_seed_and_the_answers_are_found(released):
     course, seed = released[0], released[0].seed
     answers = (course.assignment("2").staff_folder / "answers.md").read_bytes()

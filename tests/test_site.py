@@ -53,9 +53,10 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     """A phone's page, which fails its test on any error or any request that leaves the disk."""
-    page, faults = browser.new_page(viewport=PHONE, offline=True), []
+    scripts = getattr(request, "param", True)
+    page, faults = browser.new_page(viewport=PHONE, offline=True, java_script_enabled=scripts), []
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
     page.on("requestfailed", lambda r: "ABORTED" in r.failure or faults.append(r.url))
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -64,6 +65,8 @@ def page(browser):
     assert faults == []
 
 
+# Every page has the same scripts, and they index the whole site each time that one loads.
+@pytest.mark.parametrize("page", [False, pytest.param(True, marks=pytest.mark.slow)], indirect=True)
 def test_every_page_is_whole_and_fits_a_phone(site, page):
     formulas = {}
     for path in sorted(set(site.rglob("*.html")) - {site / "404.html"}):

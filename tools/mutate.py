@@ -25,6 +25,7 @@ from cosmic_ray.mutating import mutate_code
 from autograder.course import Assignment, Course, read_text
 from autograder.run.canary import for_own_files
 from autograder.run.grader import Grader
+from autograder.run.pool import default_jobs
 from autograder.source.code import Code
 
 TARGET = 0.98
@@ -61,7 +62,7 @@ class Tally:
 
 def mutants(text: str) -> Iterator[Mutant]:
     tree = ast.parse(text)
-    owners = {}
+    owners: dict[int, str] = {}
     for node in tree.body:
         if isinstance(node, ast.FunctionDef):
             first = node.body[1 if ast.get_docstring(node) else 0].lineno
@@ -126,7 +127,7 @@ def run(assignment: Assignment) -> Tally:
 
 @click.command(help=__doc__.replace("\n\n    [", "\n\n\b\n    ["))
 @click.argument("assignments", nargs=-1)
-@click.option("--jobs", default=1, show_default=True)
+@click.option("--jobs", default=default_jobs(), help="Assignments at a time.")
 def main(assignments: tuple[str, ...], jobs: int) -> None:
     course = Course.find()
     chosen = [course.assignment(name) for name in assignments] or course.assignments

@@ -34,8 +34,10 @@ def report(assignment: Assignment, path: Path, code: Code, result: Result) -> li
         else:
             lines.append(f"{mark(task.outcome)} {name}  {_brief(task, width() - column - 4)}")
     lines += [""] * bool(lines[-1])
+    told = {test.message for task in result.tasks if task.name == focus for test in task.tests}
     for note in (*result.notes, *pitfalls.notes(assignment, code, result)):
-        lines += [*warning(note), ""]
+        if note.message not in told:
+            lines += [*warning(note), ""]
     return lines + _ending(assignment, path, result, focus)
 
 

@@ -38,8 +38,10 @@ def read_adjustments(file: File) -> list[Adjustment]:
         return []
     table = read_table(file, _fit, _EXPECTED, typed=True)
     columns = [_HEADINGS.get(squash(cell), "") for cell in table.header]
-    for cell, column in zip(table.header, columns, strict=True):
-        if not column or columns.count(column) > 1:
+    for i, (cell, column) in enumerate(zip(table.header, columns, strict=True)):
+        # Remarks of one's own may stay. Numbers under an unknown heading were meant to count.
+        has_numbers = any(re.match(r"\W*\d", cells[i]) for cells in table.rows.values())
+        if columns.count(column) > 1 if column else has_numbers:
             problem = "repeats another" if column else "is unknown"
             raise UserError(f"{file.name}: the column '{cell}' {problem}. {_EXPECTED}")
     seen: dict[tuple[str, ...], int] = {}
@@ -49,7 +51,9 @@ def read_adjustments(file: File) -> list[Adjustment]:
         if seen.setdefault(values, line) != line:
             raise UserError(f"{table.where(line)} repeats line {seen[values]}. Remove one of them.")
         given = {column: value for column, value in zip(columns, values, strict=True) if value}
-        found.append(_adjustment(table.where(line), given))
+        given.pop("", None)
+        if given.keys() - {"student"}:  # a class list, pasted in, is mostly names alone
+            found.append(_adjustment(table.where(line), given))
     return found
 
 

@@ -102,7 +102,7 @@ def _cause(result: Result) -> str:
 
 
 def _notes(result: Result) -> list[str]:
-    """Say what staff should know of a run: what the file lost, and failures with no known mistake."""
+    """Say what the file lost in loading, and what failed without being a known mistake."""
     notes = [
         _short(f"{note.line.place}: {note.message}" if note.line else note.message)
         for note in result.notes[:2]

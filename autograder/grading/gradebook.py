@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from codecs import BOM_UTF8
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.errors import UserError
@@ -24,11 +24,12 @@ _NOT_GRADES = {"section", "rootaccount", "lastaccess", "availability", "endoflin
 _SUFFIX = re.compile(
     r" ?(?:\([0-9]+\)|\[[^\[]*\] ?\|[0-9]+|\|[0-9]+|Points Grade(?: ?<.*>)?)$", re.IGNORECASE
 )
-_POINTS = re.compile(r"(?:\[[^:\]]*:(?: up to)?|MaxPoints:) ?([0-9]+(?:[.,][0-9]+)?)", re.I)
+_POINTS = re.compile(r"(?:\[[^:\]]*:(?: up to)?|Max ?Points:) ?([0-9]+(?:[.,][0-9]+)?)", re.I)
 _BRIGHTSPACE_IMPORTS = re.compile(
     r"orgdefinedid|username|endoflineindicator|adjustedfinalgrade(?:numerator|denominator)"
     r"|.+(?:pointsgrade|textgrade|gradesymbol).*"
 )
+_PARTICIPANT = re.compile(r"\D+[0-9]+\s*")
 _EXPECTED = "Give the gradebook as your LMS exports it, with the columns that name each student."
 
 
@@ -56,11 +57,12 @@ class Gradebook:
         """Return, by line, the students' cells under the first of `headings` that there is."""
         at = self.table.column(*headings)
         rows = self.table.rows
-        return {line: "" if at is None else rows[line][at].strip() for line in self.students}
+        return {n: "" if at is None else " ".join(rows[n][at].split()) for n in self.students}
 
     def ids(self) -> dict[int, str]:
         if self.lms == "moodle":
-            return {line: re.sub(r"\D", "", self.table.rows[line][0]) for line in self.students}
+            at = self.table.column("identifier") or 0
+            return {line: re.sub(r"\D", "", self.table.rows[line][at]) for line in self.students}
         return self.values(*ID_HEADINGS)
 
     def names(self) -> dict[int, tuple[str, str]]:
@@ -121,21 +123,24 @@ def read_gradebook(file: File, column: str) -> Gradebook:
     table = read_table(file, fit, _EXPECTED)
     lms = _lms(table)
     at = _find_column(table, lms, column)
-    labels = {line: squash(cells[0]) for line, cells in table.rows.items()}
-    possible = next((line for line, label in labels.items() if label == "pointspossible"), None)
-    students = [line for line in table.rows if line != possible]
-    if lms == "canvas":
-        who = table.column("id") or 0
-        students = [n for n in students if table.rows[n][who].strip() and not _is_test(table, n)]
+    possible = next((n for n, cells in table.rows.items() if _is_points_possible(cells)), 0)
+    if lms:  # a row of totals, added in a spreadsheet, would stop the import
+        kept = (n for n in table.rows if n <= possible or _has_id(table, n, lms))
+        table = replace(table, rows={line: table.rows[line] for line in kept})
+    students = [n for n in table.rows if n != possible and _has_id(table, n, lms)]
+    students = [n for n in students if lms != "canvas" or not _is_test(table.rows[n])]
     if not students:
         raise UserError(f"{file.name} lists no students. Export it again, for the whole class.")
-    maximum = at + 1 if lms == "moodle" else table.column("maxpoints")
+    maximum = table.column("maximumgrade", "maxpoints")
+    if maximum is None and lms == "moodle":
+        maximum = min(at + 1, len(table.header) - 1)
     if possible:
         points = table.rows[possible][at]
     elif found := _POINTS.search(table.header[at]):
         points = found[1]
     else:
-        points = "".join(table.rows[students[0]][maximum : maximum + 1]) if maximum else ""
+        given = (table.rows[line][maximum] for line in students if maximum is not None)
+        points = next(filter(to_number, given), "")
     if (lms or points.strip()) and (to_number(points) or 0) <= 0:
         raise UserError(
             f"{file.name} does not give '{_title(table.header[at])}' a number of points above 0, "
@@ -152,12 +157,14 @@ def _lms(table: Table) -> str:
         return "brightspace"
     if any(re.search(r"\|[0-9]+\s*$", cell) for cell in table.header):
         return "blackboard"
+    if {"identifier", "grade"} <= headings:
+        return "moodle"
     if {"submissionid", "maxpoints"} <= headings:
         return "gradescope"
     # In any language, its rows start like "Participant 12", and two headings end in brackets.
-    is_numbered = all(re.fullmatch(r"\D+[0-9]+\s*", cells[0]) for cells in table.rows.values())
+    is_numbered = all(_PARTICIPANT.fullmatch(cells[0]) for cells in table.rows.values())
     has_dates = sum(cell.strip().endswith(")") for cell in table.header) >= 2
-    return "moodle" if is_numbered and (has_dates or "identifier" in headings) else ""
+    return "moodle" if is_numbered and has_dates else ""
 
 
 def _find_column(table: Table, lms: str, wanted: str) -> int:
@@ -165,7 +172,7 @@ def _find_column(table: Table, lms: str, wanted: str) -> int:
     choices = [i for i in titles if squash(table.header[i]) not in _WHO | _NOT_GRADES]
     if lms in ("canvas", "blackboard", "brightspace"):
         choices = [i for i in choices if titles[i] != " ".join(table.header[i].split())] or choices
-    elif (only := table.column("grade" if lms == "moodle" else "totalscore")) and lms:
+    elif lms and (only := table.column("grade" if lms == "moodle" else "totalscore")) is not None:
         choices, wanted = [only], wanted or titles[only]
     # The whole heading, then the title, then the title however it is spaced.
     for spell in (str.strip, lambda text: _title(text).casefold(), lambda t: squash(_title(t))):
@@ -193,10 +200,21 @@ def _quoted(titles: list[str]) -> str:
     return ", ".join(f'"{title.strip()}"' for title in titles[:60])
 
 
-def _is_test(table: Table, line: int) -> bool:
+def _is_points_possible(cells: list[str]) -> bool:
+    return any(cell.strip().lower() == "points possible" for cell in cells)
+
+
+def _has_id(table: Table, line: int, lms: str) -> bool:
+    cells = table.rows[line]
+    if lms == "moodle":
+        return bool(_PARTICIPANT.fullmatch(cells[table.column("identifier") or 0]))
+    places = [i for h in (*ID_HEADINGS, *KEY_HEADINGS) if (i := table.column(h)) is not None]
+    return not (lms and places) or any(cells[i].strip() for i in places)
+
+
+def _is_test(cells: list[str]) -> bool:
     """Recognise the student that Canvas makes for its Student View."""
-    cells = [squash(cell) for cell in table.rows[line]]
-    return cells[0] == "studenttest" or cells[:2] == ["student", "test"]
+    return cells[0].lower() == "student, test" or cells[:2] == ["Student", "Test"]
 
 
 def _for_brightspace(lines: list[list[str]]) -> list[list[str]]:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from autograder.errors import UserError
 MAX_TABLE_BYTES = 20_000_000
 _ROWS_ABOVE_HEADER = 20
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "cp932", "gb18030"]
-_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,11 @@ class Table:
 
     def column(self, *headings: str) -> int | None:
         """Return the place of the first of `headings` that the table has."""
-        own = [squash(cell) for cell in self.header]
-        return next((own.index(heading) for heading in headings if heading in own), None)
+        return next((self._places[h] for h in headings if h in self._places), None)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {squash(cell): i for i, cell in reversed([*enumerate(self.header)])}
 
     def where(self, line: int) -> str:
         return f"{self.source}, line {line}"
@@ -97,14 +101,17 @@ def squash(text: str) -> str:
 
 
 def plain_id(text: str) -> str:
-    """Spell an id without Brightspace's #, or the leading zeros that a spreadsheet drops."""
+    """Spell an id without Brightspace's #, or the zeros that a spreadsheet drops or adds."""
     text = unicodedata.normalize("NFC", text).strip().lstrip("#'").casefold()
-    return text.lstrip("0") or "0" if text.isdigit() else text
+    number = re.fullmatch(r"([0-9]+)(?:[.,]0+)?", text)
+    return str(number[1].lstrip("0") or 0) if number else text
 
 
 def to_number(text: str) -> float | None:
     """Read `9.5`, `9,5` or `+2`. Return None for anything else."""
-    text = "".join(text.split()).replace("\N{MINUS SIGN}", "-").removeprefix("'")
+    text = (
+        unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-").removeprefix("'")
+    )
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

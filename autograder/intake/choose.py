@@ -232,7 +232,11 @@ class Chooser:
         text, name = best.code.text, best.file.path
         if best.is_blank:
             return [f"{name} is the untouched stub: no task is started"]
-        repeated = [task for task in self.assignment.tasks if text.count(f"\ndef {task}(") > 1]
+        repeated = [
+            task
+            for task in self.assignment.tasks
+            if text.count(f"def {task}(") > 1 and best.functions.definitions.count((task, True)) > 1
+        ]
         if repeated:
             return [f"{name} defines {_listed(repeated)} more than once: the last one counts"]
         return []

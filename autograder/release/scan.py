@@ -19,11 +19,14 @@ from autograder.course import Assignment, Course, parse, read_text
 from autograder.release.contents import File
 
 FEWEST_TOKENS = 14  # a shorter body, such as `X @ w`, turns up in honest code
-FEWEST_SEED_DIGITS = 7  # and so does a shorter number
+FEWEST_TOKENS_ELSEWHERE = 24  # one task's mistake may be the right code for another job
+FEWEST_SEED_DIGITS = 7  # a shorter number turns up by chance
 FEWEST_WORDS = 20  # of an answer
 
 _TOKEN = re.compile(r"[^\W\d]\w*|\d[\d_]*(?:\.\d*)?(?:e-?\d+)?|\S")
-_COMMENT = re.compile(r"(?<=\S)[ \t]+#.*")
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+# The second leaves code that was commented out.
+_COMMENTS = (re.compile("#.*"), re.compile(r"(?<=\S)[ \t]+#.*"))
 # What differs between two layouts of the same code.
 _LAYOUT = {"(", ")", ",", "#", '"', "'", "\\", ";", ">", "return"}
 
@@ -40,28 +43,35 @@ class _Tokens:
     words: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Piece:
+    what: str
+    tokens: _Tokens
+    within: str = ""  # it is looked for in files whose paths begin like this
+    name: str = ""  # a word that must not be renamed
+
+
 def leaks(course: Course, files: Iterable[File]) -> list[Leak]:
     codes: dict[str, str] = {}
-    pieces = [piece for assignment in course.assignments for piece in _private_code(assignment)]
-    patterns = [(what, _tokens(text, codes)) for what, text in pieces]
-    patterns = [(what, tokens) for what, tokens in patterns if len(tokens.words) >= FEWEST_TOKENS]
+    pieces = [piece for assignment in course.assignments for piece in _pieces(assignment, codes)]
     answers = [answer for assignment in course.assignments for answer in _answers(assignment)]
     seed = abs(course.seed)
     spellings = [str(seed), f"{seed:x}"] if len(str(seed)) >= FEWEST_SEED_DIGITS else []
 
     found = []
     for file in files:
-        for text in _texts(file.path, file.data):
+        sought = [piece for piece in pieces if file.path.startswith(piece.within)]
+        for text in _readings(file):
             plain = text.lower().replace("_", "").replace(",", "")
             if any(spelling in plain for spelling in spellings):
                 found.append(Leak(file.path, "the seed of the hidden tests"))
             tokens, words = _tokens(text, codes), _words(text)
-            found += [Leak(file.path, what) for what, code in patterns if _holds(tokens, code)]
+            found += [Leak(file.path, p.what) for p in sought if _holds(tokens, p)]
             found += [Leak(file.path, what) for what, answer in answers if answer in words]
     return list(dict.fromkeys(found))
 
 
-def _private_code(assignment: Assignment) -> Iterator[tuple[str, str]]:
+def _pieces(assignment: Assignment, codes: dict[str, str]) -> Iterator[_Piece]:
     for path in sorted(assignment.staff_folder.glob("*.py")):
         for node in parse(path).body:
             if not isinstance(node, ast.FunctionDef):
@@ -69,8 +79,21 @@ def _private_code(assignment: Assignment) -> Iterator[tuple[str, str]]:
             body = "\n".join(map(ast.unparse, node.body[bool(ast.get_docstring(node)) :]))
             what = f"`{node.name}` from solutions/{assignment.name}/{path.name}"
             # Hidden and visible tests may make their data with the same helper.
-            if path != assignment.hidden_tests or node.name.startswith("test"):
-                yield what, body
+            if path == assignment.hidden_tests and not node.name.startswith("test"):
+                continue
+            tokens = _tokens(body, codes)
+            is_answer = path == assignment.reference and node.name in assignment.tasks
+            if len(tokens.words) >= (FEWEST_TOKENS if is_answer else FEWEST_TOKENS_ELSEWHERE):
+                yield _Piece(what, tokens)
+                continue
+            if len(tokens.words) >= FEWEST_TOKENS:
+                yield _Piece(what, tokens, within=f"assignments/{assignment.name}/")
+            # However short it is, a body under its own name is no coincidence.
+            returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
+            bare = ", ".join(argument.arg for argument in node.args.args)
+            for signature in (f"({ast.unparse(node.args)}){returns}", f"({bare})"):
+                whole = _tokens(f"def {node.name}{signature}: {body}", codes)
+                yield _Piece(what, whole, name=node.name)
 
 
 def _answers(assignment: Assignment) -> Iterator[tuple[str, str]]:
@@ -83,8 +106,13 @@ def _answers(assignment: Assignment) -> Iterator[tuple[str, str]]:
             yield what, " ".join(words[-FEWEST_WORDS:])
 
 
+def _readings(file: File) -> Iterator[str]:
+    for text in _texts(file.path, file.data):
+        code = _DOCSTRING.sub("", text)
+        yield from dict.fromkeys([text, *(comment.sub("", code) for comment in _COMMENTS)])
+
+
 def _texts(name: str, data: bytes) -> Iterator[str]:
-    """Yield each way to read a file as text."""
     if name.endswith((".npz", ".zip")) and zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.namelist():
@@ -94,16 +122,10 @@ def _texts(name: str, data: bytes) -> Iterator[str]:
         # Text within a binary file. NumPy stores four bytes a character.
         yield b"\n".join(re.findall(rb"[\s -~]{7,}", data.replace(b"\0", b""))).decode()
         return
-    text = data.decode(errors="replace")
-    yield text
-    if "#" in text:
-        yield _COMMENT.sub("", text)
-    with suppress(SyntaxError, ValueError, RecursionError):
-        if name.endswith(".py"):
-            yield ast.unparse(ast.parse(data))
-        elif name.endswith((".json", ".ipynb")):
-            yield re.sub("#.*", "", strings := "\n".join(_strings(json.loads(data))))
-            yield strings
+    yield data.decode(errors="replace")
+    if name.endswith((".json", ".ipynb")):
+        with suppress(ValueError, RecursionError):
+            yield "\n".join(_strings(json.loads(data)))
 
 
 def _strings(value: Any) -> Iterator[str]:
@@ -120,23 +142,29 @@ def _words(text: str) -> str:
 
 def _tokens(text: str, codes: dict[str, str]) -> _Tokens:
     words = [word for word in _TOKEN.findall(text) if word not in _LAYOUT]
-    shape = []
-    for before, word in zip(["", *words], words, strict=False):
-        if word.isidentifier() and before != "." and not keyword.iskeyword(word):
-            shape.append("v")
-        else:
-            key = "0" if word[0].isdigit() else word
-            shape.append(codes.setdefault(key, chr(0x10000 + len(codes))))
+    shape = [
+        "v"
+        if word.isidentifier() and before != "." and not keyword.iskeyword(word)
+        else codes.get(word) or _code(word, codes)
+        for before, word in zip(["", *words], words, strict=False)
+    ]
     return _Tokens("".join(shape), tuple(words))
 
 
-def _holds(text: _Tokens, code: _Tokens) -> bool:
-    """Say whether `text` holds `code`, with its variables renamed one for one."""
-    start = -1
+def _code(word: str, codes: dict[str, str]) -> str:
+    with suppress(ValueError):
+        if word[0].isdigit():  # 1e6 and 1000000.0 are one number, and data holds too many to list
+            return chr(0x10000 + hash(float(word)) % 0xFFFF)
+    return codes.setdefault(word, chr(0x20000 + len(codes) % 0xE0000))
+
+
+def _holds(text: _Tokens, piece: _Piece) -> bool:
+    """Say whether `text` holds the piece, with its variables renamed one for one."""
+    code, start = piece.tokens, -1
     while (start := text.shape.find(code.shape, start + 1)) >= 0:
-        there = text.words[start : start + len(code.words)]
-        pairs = set(zip(code.words, there, strict=True))
-        is_renaming = len(pairs) == len(set(code.words)) == len(set(there))
-        if is_renaming and all(a == b for a, b in pairs if a[0].isdigit()):
+        there = zip(code.shape, code.words, text.words[start : start + len(code.words)], strict=True)
+        names = {(old, new) for kind, old, new in there if kind == "v"}
+        is_renaming = len(names) == len(dict(names)) == len({new for _, new in names})
+        if is_renaming and dict(names).get(piece.name, "") == piece.name:
             return True
     return False

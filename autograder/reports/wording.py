@@ -29,7 +29,7 @@ def moment(time: datetime) -> str:
 
 
 def sentence(text: str) -> str:
-    """End a note with a full stop, and start it with a capital unless a name from code starts it."""
+    """End a note with a full stop, and start it with a capital unless it starts with code."""
     first = text.partition(" ")[0]
     text = text[:1].upper() + text[1:] if first.isalpha() else text
     return text if text.endswith((".", "?", "!", "…")) else f"{text}."

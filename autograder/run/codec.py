@@ -194,8 +194,7 @@ def _generator(state: int, step: int, has_spare: int, spare: int) -> np.random.G
 def _named(name: str, fields: str, items: list[Any]) -> tuple[Any, ...]:
     """Return the course's named tuple of that name and those fields, or else a plain tuple."""
     for module in list(vars(sys.modules["shared"]).values()) if "shared" in sys.modules else ():
-        kind = vars(module).get(name) if isinstance(module, type(sys)) else None
-        is_named = isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_make")
-        if is_named and " ".join(kind._fields) == fields:  # type: ignore[union-attr]
-            return tuple.__new__(kind, kind._make(items))  # type: ignore[union-attr, type-var]
+        kind: Any = vars(module).get(name) if isinstance(module, type(sys)) else None
+        if isinstance(kind, type) and getattr(kind, "_fields", None) == tuple(fields.split()):
+            return kind(*items)
     return tuple(items)

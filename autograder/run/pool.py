@@ -80,6 +80,7 @@ def _in_parallel(
             job.send(code)
 
     try:
+        job: Any
         for job in [start() for _ in range(jobs)]:
             give(job, *next(work))
         while busy:

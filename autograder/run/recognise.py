@@ -41,10 +41,8 @@ class Symptom:
         return (self.check, self.fault) == (other.check, other.fault)
 
     def same_result(self, other: "Symptom") -> bool:
-        return (
-            (self.calls, self.form, len(self.numbers)) == (other.calls, other.form, len(other.numbers))
-            and np.allclose(self.numbers, other.numbers, rtol=1e-5, atol=1e-8, equal_nan=True)
-        )  # fmt: skip
+        mine, theirs = ((s.calls, s.form, len(s.numbers)) for s in (self, other))
+        return mine == theirs and np.allclose(self.numbers, other.numbers, 1e-5, 1e-8, True)
 
 
 @dataclass(frozen=True)

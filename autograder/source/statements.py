@@ -17,6 +17,7 @@ _RETURN = re.compile(r"\s+return\b")
 _SCOPES_AND_VALUES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.expr)
 # How many times over a file may be read in looking for the ends of its strings and brackets.
 _MOST_PASSES = 30
+_MOST_WORK = 5_000_000  # characters, over all of those passes
 _MOST_ERRORS = 500  # after these, each error runs on to the next definition or import
 
 
@@ -55,7 +56,7 @@ def _is_not_implemented(raised: ast.expr | None) -> bool:
 class _Splitter:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self.allowance = _MOST_PASSES * sum(len(line) + 1 for line in lines)
+        self.allowance = min(_MOST_PASSES * sum(len(line) + 1 for line in lines), _MOST_WORK)
         self.errors = 0
         self.starts = [0]
         decorated = lines[0].startswith("@")

@@ -16,7 +16,8 @@ import numpy as np
 _NUMPY = os.path.dirname(np.__file__)
 # NumPy's functions that call whatever they are given: such a call is still the student's.
 _RELAYS = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewise", "func",
-           "_get_ufunc_and_otypes", "_vectorize_call", "_vectorize_call_with_signature"}  # fmt: skip
+           "_get_ufunc_and_otypes", "_vectorize_call",
+           "_vectorize_call_with_signature"}  # fmt: skip
 
 active: Collection[str] = ()
 breaches: list["Banned"] = []  # kept, since the submission may catch the exception
@@ -26,7 +27,7 @@ class Banned(Exception):
     def __init__(self, name: str, caller: FrameType | None) -> None:
         super().__init__(name)
         self.name = name
-        self.stack = []
+        self.stack: list[tuple[str, int]] = []
         while caller:
             self.stack.insert(0, (caller.f_code.co_filename, caller.f_lineno))
             caller = caller.f_back
