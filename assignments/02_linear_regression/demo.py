@@ -45,7 +45,7 @@ def bowl(student: Any) -> Figure:
         best = student.normal_equations(X, y)
         ax.set(xlim=(best[0] - 3, best[0] + 3), ylim=(best[1] - 3, best[1] + 3), aspect="equal")
         plots.contours(
-            ax, lambda W, X=X: [student.squared_error(w, X, y) for w in W], [2, 4, 8, 16, 32], "%g"
+            ax, lambda W, X=X: [student.squared_error(w, X, y) for w in W], [2, 4, 8, 20, 40], "%g"
         )
         angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
         starts = best + 2.4 * np.column_stack([np.cos(angles), np.sin(angles)])

@@ -112,9 +112,12 @@ def test_fit_on_real_data(student, reference, rng):
 
 @pytest.mark.task("hat_matrix", points=2)
 def test_hat_matrix_on_random_data(student, reference, rng):
-    """Is right on random data, with one feature or many."""
-    for n, d in [(15, 4), (6, 1)]:
-        X = correlated_features(n, d, rng)
+    """Is right on random data, with one feature or many, in large units or small.
+
+    X has full column rank, so there is no need to add anything to XᵀX.
+    """
+    for n, d, scale in [(15, 4, 1), (6, 1, 1), (20, 3, 1e-4)]:
+        X = scale * correlated_features(n, d, rng)
         assert_close(student.hat_matrix(X), reference.hat_matrix(X))
 
 
