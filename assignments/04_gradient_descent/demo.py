@@ -29,7 +29,7 @@ def draw_bowl(ax: Axes) -> None:
 
 @figure("gradient_descent")
 def rates(student: Any) -> Figure:
-    """Fifteen steps at each of three rates: one crawls, one arrives, and one climbs out of the bowl."""
+    """Fifteen steps at three rates: one crawls, one arrives, and one climbs out of the bowl."""
     fig, axes = plots.panels(3, size=(3.2, 3.5))
     verdicts = {0.01: "too small", 0.085: "about right", 0.103: "too large"}
     for ax, (rate, verdict) in zip(axes, verdicts.items(), strict=True):
