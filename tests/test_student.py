@@ -55,8 +55,13 @@ def test_one_failure_is_in_full_and_the_rest_are_a_line_each(home, spawn):
     write(home, gradient=f'print("n is", len(y), "\\x1b[2J")\n{SUMMED}', hessian="return X.T @ X")
     done = mlcourse(home, "check", "2", MLCOURSE_SPAWN=spawn)
     assert done.returncode == 1
-    for words in ["gradient(w=[1., 1.]", "expected [-2., -4.] got [-6., -12.]", "3 times",
-                  r"| n is 3 \x1b[2J", "Likely cause: That is the gradient of the sum"]:  # fmt: skip
+    for words in [
+        "gradient(w=[1., 1.]",
+        "expected [-2., -4.] got [-6., -12.]",
+        "3 times",
+        r"| n is 3 \x1b[2J",
+        "Likely cause: That is the gradient of the sum",
+    ]:
         assert words in said(done)
     assert sum("hessian" in line for line in done.stdout.splitlines()) == 1
 

@@ -122,6 +122,6 @@ def bands(student: Any) -> Figure:
         ax.plot(grid, mean, color=plots.BLUE, label="predictive mean")
         ax.plot(grid, np.sin(np.pi * grid), "--", color=plots.RED, label="sin(πx)")
         ax.plot(x[:n], y[:n], ".", color="black", markersize=5, label="data")
-        ax.set(xlabel="x", ylabel="y", ylim=(-3, 3), title=f"{n} examples")
+        ax.set(xlabel="x", ylabel="y", ylim=(-4, 4), title=f"{n} examples")
     fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return fig

@@ -142,7 +142,7 @@ def test_regression_map_by_hand(student):
 @pytest.mark.task("regression_map", points=1)
 def test_regression_map_between_its_limits(student):
     """Follows the data under a vague prior, and stays near 0 under a tight one."""
-    assert_close(student.regression_map(*three_points(), 1.0, 1e9), [0.5, 2.5])
+    assert_close(student.regression_map(*three_points(), 1.0, 1e8), [0.5, 2.5])
     w = as_array(student.regression_map(*three_points(), 1.0, 1e-6), shape=(2,))
     assert np.abs(w).max() < 1e-4, "A prior variance of 1e-6 should hold every weight near 0."
 

@@ -8,7 +8,7 @@ from shared.arrays import Matrix, Vector
 def estimate(X: Matrix) -> tuple[Vector, Matrix]:
     """Return the mean and covariance of greatest likelihood. The covariance divides by n.
 
-    Banned: cov.
+    Banned: np.cov.
 
     Args:
         X: one example a row, shape (n, d).
@@ -99,6 +99,6 @@ def isotropic_dependent(d: int) -> Matrix:
         d: the number of coordinates, from 2 to 6.
 
     Returns:
-        One outcome a row, shape (m, d), for any m up to 1,000. Rows may repeat.
+        One outcome a row, shape (m, d), with m at most 1,000. Rows may repeat.
     """
     raise NotImplementedError  # replace this line with your code

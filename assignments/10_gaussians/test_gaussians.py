@@ -19,7 +19,7 @@ def assert_gaussian(result, mean, cov):
 
 def as_isotropic(result, d):
     X = as_array(result, shape=(None, d))
-    assert len(X) > 0, "There must be at least one outcome."
+    assert 1 <= len(X) <= 1000, f"Expected from 1 to 1,000 outcomes, but got {len(X):,}."
     assert_close(X.mean(axis=0), np.zeros(d), "the outcomes' mean", atol=1e-6)
     assert_close(np.cov(X.T, bias=True), np.eye(d), "the outcomes' covariance", atol=1e-6)
     return X

@@ -14,7 +14,7 @@ from shared.datasets import camera, digits
 def photograph(student: Any) -> Figure:
     """A photograph at rank k, and the share of its numbers that the factors take up."""
     A = camera()
-    fig, axes = plots.panels(5, size=(2.1, 2.45))
+    fig, axes = plots.panels(5, size=(2.1, 2.7))
     for ax, k in zip(axes, [1, 5, 20, 50], strict=False):
         U, s, Vt = (np.asarray(part).real for part in student.truncated_svd(A, k))
         plots.image(ax, (U * s) @ Vt, f"rank {k}\n{k * sum(A.shape) / A.size:.0%} of the numbers")

@@ -15,9 +15,10 @@ NOISE = 0.3
 
 def split(full: Matrix, share: float, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     """Return (seen, held_out): about that share of the entries and the rest, with nan elsewhere."""
-    chosen = rng.random(full.shape) < share
-    diagonal = np.arange(max(full.shape))
-    chosen[diagonal % full.shape[0], diagonal % full.shape[1]] = True
+    draws = rng.random(full.shape)
+    # The lowest draw of each row and column is always kept, so that none is left empty.
+    lowest = (draws == draws.min(axis=0)) | (draws == draws.min(axis=1, keepdims=True))
+    chosen = lowest | (draws < share)
     return np.where(chosen, full, np.nan), np.where(chosen, np.nan, full)
 
 

@@ -20,7 +20,7 @@ from autograder.errors import UserError
 
 COMMANDS = ["check", "status", "hint", "demo", "grade", "verify", "build", "release", "export",
             "init", "new"]  # fmt: skip
-ONE_THREAD = {name: "1" for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")}
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _COURSE_HELP = "The course's folder. By default, the one you are in, else the installed course."

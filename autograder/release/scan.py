@@ -162,7 +162,9 @@ def _holds(text: _Tokens, piece: _Piece) -> bool:
     """Say whether `text` holds the piece, with its variables renamed one for one."""
     code, start = piece.tokens, -1
     while (start := text.shape.find(code.shape, start + 1)) >= 0:
-        there = zip(code.shape, code.words, text.words[start : start + len(code.words)], strict=True)
+        there = zip(
+            code.shape, code.words, text.words[start : start + len(code.words)], strict=True
+        )
         names = {(old, new) for kind, old, new in there if kind == "v"}
         is_renaming = len(names) == len(dict(names)) == len({new for _, new in names})
         if is_renaming and dict(names).get(piece.name, "") == piece.name:

@@ -48,7 +48,7 @@ def grade_on_cluster(
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError):
         raise UserError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "

@@ -49,6 +49,12 @@ def staircase(direction, rng):
     return direction * rng.uniform(1, 2) * y[:, None], y
 
 
+def alternating(rng):
+    """Return (X, y) whose best splits cut off one example at a time, down to depth 13."""
+    order = rng.permutation(14)
+    return rng.uniform(1, 2) * order[:, None], order % 2
+
+
 def some_penguins(rng):
     birds = penguins()
     chosen = rng.permutation(len(birds.y))[:40]
@@ -264,6 +270,7 @@ def test_tree_stops_by_itself(student, reference, rng):
     for X, y in [
         examples(40, 2, rng, values=3),
         examples(14, 2, rng),
+        alternating(rng),
         (np.ones((7, 2)), np.array([0, 5, 2, 5, 5, 2, 1])),
         (rng.normal(size=(4, 2)), np.full(4, 3)),
         (rng.normal(size=(1, 3)), np.array([2])),

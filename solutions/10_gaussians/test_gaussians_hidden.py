@@ -76,7 +76,7 @@ def are_independent(X):
 
 def assert_isotropic_dependent(result, d):
     X = as_array(result, shape=(None, d))
-    assert len(X) > 0
+    assert 1 <= len(X) <= 1000
     assert_close(X.mean(axis=0), np.zeros(d), "the outcomes' mean", atol=1e-6)
     assert_close(X.T @ X / len(X), np.eye(d), "the outcomes' covariance", atol=1e-6)
     assert not are_independent(X)
@@ -271,7 +271,7 @@ def test_dependent_in_few_dimensions(student):
 def test_dependent_in_more_dimensions(student):
     """Is isotropic, with dependent coordinates, in more dimensions.
 
-    Every coordinate needs mean 0 and variance 1, whatever d is.
+    Every coordinate needs mean 0 and variance 1, whatever d is. List at most 1,000 outcomes.
     """
     for d in [4, 5, 6]:
         assert_isotropic_dependent(student.isotropic_dependent(d), d)

@@ -14,7 +14,7 @@ def rayleigh_quotient(A: Matrix, v: Vector) -> float:
 
     Args:
         A: symmetric, shape (d, d).
-        v: shape (d,), of any length but 0.
+        v: shape (d,). It is not zero, but need not be a unit vector.
     """
     return float(v @ A @ v / (v @ v))
 

@@ -165,7 +165,7 @@ def test_iteration_stops_at_the_tolerance(student, rng):
 def test_iteration_runs_out_of_steps(student, rng):
     """Returns its last estimate and False when max_iter steps are not enough.
 
-    A larger max_iter should carry the same start that many steps further.
+    max_iter may be 1. A larger one should carry the same start that many steps further.
     """
     A, _ = symmetric(-np.linspace(6, 3, 12), rng)
     twin = copy.deepcopy(rng)
@@ -178,6 +178,8 @@ def test_iteration_runs_out_of_steps(student, rng):
     # The value may be that of the step before.
     before = np.linalg.solve(A, late)
     assert np.isclose(value, [late @ A @ late, before @ late / (before @ before)]).any()
+    _, _, converged_at_once = iterate(student, A, rng, 1e-10, 1)
+    assert not converged_at_once
 
 
 @pytest.mark.task("power_iteration", points=1)

@@ -157,6 +157,19 @@ def alternation_by_halves(A: Matrix, k: int, steps: int, rng: Generator) -> Fact
 
 @mistake(
     "alternating_least_squares",
+    "One step too many",
+    "You take one more step than asked. Drawing the start is not a step, and needs no solve.",
+)
+def alternation_once_more(A: Matrix, k: int, steps: int, rng: Generator) -> Factors:
+    C = rng.normal(size=(k, A.shape[1]))
+    for _ in range(steps + 1):
+        B = A @ pinv(C)
+        C = pinv(B) @ A
+    return B, C
+
+
+@mistake(
+    "alternating_least_squares",
     "Starts from all ones",
     "Equal rows in the start stay equal for ever, so your product never gets beyond rank 1. Draw the start from rng.",
 )

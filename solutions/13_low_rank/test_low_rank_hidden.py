@@ -163,7 +163,7 @@ def test_alternation_in_small_units(student, rng):
     check_best_fit(student, 6, 5, 2, rng, unit=1e-4)
 
 
-@pytest.mark.task("alternating_least_squares", points=2)
+@pytest.mark.task("alternating_least_squares", points=1)
 def test_alternation_step_by_step(student, rng):
     """Solves once for each factor in every step.
 
@@ -179,6 +179,23 @@ def test_alternation_step_by_step(student, rng):
         orders = one_step_on(A, before, 2), one_step_on(A.T, before.T, 2).T
         assert any(np.allclose(after, expected, atol=1e-6) for expected in orders)
     assert not np.allclose(first, second)
+
+
+@pytest.mark.task("alternating_least_squares", points=1)
+def test_alternation_takes_no_extra_step(student, rng):
+    """Gets as far in one step as two solves take a random start, and no further.
+
+    Solve nothing before the loop or after it, and go round it exactly `steps` times.
+    """
+    # One step ends about 1e-3·|t| from the best fit, and each further solve gains another 1e-3.
+    # The singular vectors are random, so t is a Cauchy variable, whatever the start. Its size is
+    # below 0.03 in 2% of runs, and above 100 in 0.6%: in 6 runs of 11, under once in ten million.
+    distances = []
+    for _ in range(11):
+        left, right = orthonormal_columns(5, 2, rng), orthonormal_columns(4, 2, rng)
+        product = fitted(student, (left * [1, 1e-3]) @ right.T, 1, 1, rng)
+        distances.append(np.linalg.norm(product - np.outer(left[:, 0], right[:, 0])))
+    assert 3e-5 < np.median(distances) < 0.1
 
 
 @pytest.mark.task("alternating_least_squares", points=1)

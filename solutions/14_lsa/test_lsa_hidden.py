@@ -116,11 +116,12 @@ def test_lsa_on_random_matrices(student, reference, rng):
 
 @pytest.mark.task("lsa", points=2)
 def test_lsa_at_extreme_ranks(student, reference, rng):
-    """Is right for one topic, and for as many as the rank.
+    """Is right for one topic, for as many as the rank, and for one document or one term.
 
     Both results keep two axes when k is 1.
     """
-    for n, d, rank, k in [(6, 9, 4, 1), (6, 9, 3, 3), (4, 7, 4, 4), (7, 3, 3, 3), (1, 4, 1, 1)]:
+    shapes = [(6, 9, 4, 1), (6, 9, 3, 3), (4, 7, 4, 4), (7, 3, 3, 3), (1, 4, 1, 1), (5, 1, 1, 1)]
+    for n, d, rank, k in shapes:
         check_lsa(student, reference, with_spectrum(n, d, np.geomspace(9, 2, rank), rng), k)
 
 
@@ -147,7 +148,7 @@ def test_top_terms_with_ties(student, rng):
 @pytest.mark.task("fold_in", points=2)
 def test_fold_in_on_random_rows(student, reference, rng):
     """Is right for one row or many, and for one topic, several or as many as terms."""
-    for m, d, k in [(5, 9, 3), (1, 6, 2), (4, 6, 1), (4, 4, 4)]:
+    for m, d, k in [(5, 9, 3), (1, 6, 2), (4, 6, 1), (4, 4, 4), (3, 1, 1)]:
         rows, topics = correlated_features(m, d, rng), orthonormal_columns(d, k, rng)
         assert_close(student.fold_in(rows, topics), reference.fold_in(rows, topics))
 
@@ -166,7 +167,7 @@ def test_fold_in_of_the_original_rows(student, reference, rng):
 @pytest.mark.task("most_similar", points=2)
 def test_search_on_random_documents(student, rng):
     """Ranks long and short documents by cosine, from the highest to the most negative."""
-    for n, k, top in [(30, 4, 5), (30, 3, 30), (6, 6, 6), (9, 2, 1)]:
+    for n, k, top in [(30, 4, 5), (30, 3, 30), (6, 6, 6), (9, 2, 1), (1, 3, 1)]:
         cosines = rng.permutation(np.linspace(-0.95, 0.95, n))
         check_search(student, *at_cosines(cosines, k, rng), cosines, top)
 

@@ -179,6 +179,6 @@ def test_perceptron_at_tiny_scores(student, reference, rng):
     # Whole numbers times a power of 2 add up exactly, in any order.
     X = np.vstack([np.eye(4), rng.integers(-2, 3, (10, 4))])
     y = np.concatenate([[-1.0, 1.0, -1.0, 1.0], rng.choice([-1.0, 1.0], 10)])
-    for scale in (1, 2**-12):
+    for scale in (1, 2**-50):
         check_perceptron(student, reference, scale * X @ X.T, y, 5)
     check_perceptron(student, reference, np.array([[2.0]]), np.array([-1.0]), 3)

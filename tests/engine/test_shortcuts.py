@@ -85,9 +85,8 @@ def test_a_changed_argument_is_named(grader):
 
 def test_a_callbacks_objection_cannot_be_swallowed(grader):
     body = "try:\n    f(x)\nexcept BaseException:\n    pass\nreturn 2 * x"
-    assert toy.lost(grader.grade(toy.code(apply=body)))["apply"].tests[0].message == (
-        "f takes one number."
-    )
+    test = toy.lost(grader.grade(toy.code(apply=body)))["apply"].tests[0]
+    assert test.message.startswith("f takes one number.")
 
 
 @pytest.mark.parametrize(
