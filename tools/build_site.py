@@ -49,7 +49,7 @@ def mathml(tex: str, display: bool) -> str:
 
 
 class _InlineMath(InlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
+    def handleMatch(self, m: re.Match[str], data: str) -> Any:
         return self.md.htmlStash.store(mathml(m[1], display=False)), m.start(), m.end()
 
 
@@ -72,7 +72,7 @@ def build(course: Course, out: Path) -> None:
         config = load_config(
             str(ASSETS / "mkdocs.yml"), docs_dir=scratch, site_dir=str(out.resolve()), nav=nav
         )
-        config.markdown_extensions += [_Mathematics(), "pymdownx.superfences"]  # type: ignore[list-item]
+        config.markdown_extensions += [_Mathematics(), "pymdownx.superfences"]
         fence = {"name": "math", "class": "formula", "format": _display_math}
         config.mdx_configs["pymdownx.superfences"] = {"custom_fences": [fence]}
         config.plugins.on_startup(command="build", dirty=False)

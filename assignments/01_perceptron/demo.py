@@ -27,7 +27,7 @@ def updates(student: Any) -> Figure:
         before, after = (np.asarray(student.pla(X, y, limit)[0]) for limit in (t - 1, t))
         ax.set(xlim=(-2.2, 2.2), ylim=(-2.2, 2.2), xlabel="x₁", ylabel="x₂", aspect="equal")
         plots.classes(ax, points, y, {1: "y = +1", -1: "y = −1"}, size=40)
-        plots.regions(ax, lambda grid, w=after: student.predict(w, add_bias(grid)))
+        plots.regions(ax, lambda grid: student.predict(after, add_bias(grid)))  # noqa: B023
         plots.boundary(ax, before, plots.GREY, "--", "before")
         plots.boundary(ax, after, label="after")
         used = points[np.isclose(np.abs(X), np.abs(after - before)).all(axis=1)]

@@ -57,7 +57,7 @@ def slices(student: Any) -> Figure:
     masses = np.linspace(3300, 6900, 200)
 
     fig, (left, right) = plots.panels(2, size=(4.6, 3.9))
-    left.scatter(*X.T, s=10, color=plots.GREY, alpha=0.6)
+    left.scatter(X[:, 0], X[:, 1], s=10, color=plots.GREY, alpha=0.6)
     left.set(xlim=(198, 236), ylim=masses[[0, -1]], title="Gentoo penguins")
     left.set(xlabel=birds.features[2], ylabel=birds.features[3])
     draw_ellipses(left, student, mean, cov)
@@ -95,7 +95,7 @@ def isotropy(student: Any) -> Figure:
         [standard, student.affine(*standard, A, b), standard],
         strict=True,
     ):
-        ax.scatter(*points.T, s=5)
+        ax.scatter(points[:, 0], points[:, 1], s=5)
         ax.set(xlim=(-4, 4), ylim=(-4, 4), aspect="equal", xlabel="x₀", ylabel="x₁", title=title)
         draw_ellipses(ax, student, *model)
     return fig

@@ -20,7 +20,7 @@ def find(course: Course, name: str | None, task: str | None, file: Path | None =
     if not course.assignments:
         raise UserError(f"{course.root} has no assignments. Go to the course's folder first.")
     if name and not file and Path(name).suffix in (".py", ".ipynb") and Path(name).is_file():
-        name, file = None, Path(name)
+        file, name = Path(name), None
     here = work.around(course, Path.cwd())
     if name:
         try:

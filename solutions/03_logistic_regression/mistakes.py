@@ -72,7 +72,7 @@ def proba_thresholded(w: Vector, X: Matrix) -> Vector:
     "happened is the other one.",
 )
 def likelihood_without_labels(w: Vector, X: Matrix, y: Vector) -> float:
-    return np.prod(_sigmoid(X @ w))
+    return float(np.prod(_sigmoid(X @ w)))
 
 
 @mistake(
@@ -130,7 +130,7 @@ def error_clipped(w: Vector, X: Matrix, y: Vector) -> float:
     "Work from the margin, without forming the probability.",
 )
 def error_with_epsilon(w: Vector, X: Matrix, y: Vector) -> float:
-    return -np.mean(np.log(_sigmoid(y * (X @ w)) + 1e-15))
+    return float(-np.mean(np.log(_sigmoid(y * (X @ w)) + 1e-15)))
 
 
 @mistake(

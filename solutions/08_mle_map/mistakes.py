@@ -252,7 +252,7 @@ def noise_unbiased(X: Matrix, y: Vector) -> tuple[Vector, float]:
 )
 def noise_centred(X: Matrix, y: Vector) -> tuple[Vector, float]:
     w = np.linalg.pinv(X) @ y
-    return w, np.var(X @ w - y)
+    return w, float(np.var(X @ w - y))
 
 
 @mistake(

@@ -20,7 +20,7 @@ def _gini(y: Vector) -> float:
 
 
 def _entropy(y: Vector) -> float:
-    return -_shares(y) @ np.log2(_shares(y))
+    return float(-_shares(y) @ np.log2(_shares(y)))
 
 
 def _groups(y: Vector, attribute: Vector) -> list[Vector]:
@@ -123,7 +123,7 @@ def gini_of_two_classes(y: Vector) -> float:
     "You square how many examples each class has. The formula needs each class's share of them.",
 )
 def gini_of_counts(y: Vector) -> float:
-    return 1 - np.sum(np.bincount(y) ** 2)
+    return float(1 - np.sum(np.bincount(y) ** 2))
 
 
 @mistake(

@@ -95,7 +95,8 @@ def top_component(X: Matrix, rng: np.random.Generator) -> tuple[float, Vector]:
     """
     n, d = X.shape
     centred = X - X.mean(axis=0)
-    variance, v, _converged = _iterate(lambda v: centred.T @ (centred @ v) / n, rng.normal(size=d))
+    start = rng.normal(size=(d,))
+    variance, v, _converged = _iterate(lambda v: centred.T @ (centred @ v) / n, start)
     return variance, v
 
 

@@ -46,6 +46,7 @@ def arrange(scratch: Path, output: int, fault: int) -> Prints:
     null = os.open(os.devnull, os.O_RDWR)
     for fd in (0, 1, 2):
         os.dup2(null, fd)
+    os.close(null)
     sys.argv = ["submission.py"]
     sys.stdin = io.StringIO()
     sys.stdout = sys.stderr = prints = Prints(output)
