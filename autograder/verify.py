@@ -60,6 +60,12 @@ def verify(assignment: Assignment, isolation: Isolation, seeds: int) -> Verdict:
 
 
 def _incomplete(assignment: Assignment) -> Iterator[str]:
+    for other in assignment.course.assignments:
+        if other.number == assignment.number and other != assignment:
+            yield f"{other.name} has the same number. Renumber one, in both of its folders."
+    if not assignment.staff_folder.is_dir():
+        yield f"solutions/{assignment.name} is missing. Give both of its folders the same name."
+        return
     if not assignment.tasks:
         yield f"{SETTINGS} has no tasks. Add a table such as [tasks.predict] for each function."
     defined = {n.name for n in parse(assignment.reference).body if isinstance(n, ast.FunctionDef)}
@@ -125,6 +131,13 @@ def _handout(grader: Grader) -> Iterator[str]:
             yield f"README.md gives {task} {row[1]} points, but it has {points:g}. Correct the row."
     if assignment.filename not in text:
         yield f"README.md must say which file to hand in: {assignment.filename}."
+    for path in (assignment.handout, assignment.visible_tests, assignment.demo):
+        numbers = re.findall(r"mlcourse (?:check|hint|demo) (\d+)", read_text(path))
+        for number in sorted({n for n in numbers if int(n) != assignment.number}):
+            yield f"{path.name} has commands for {number}. Change them to {assignment.number:02}."
+    for link in re.findall(r"(?<!!)\[[^\]]*\]\((\.\./[^)#\s]+)", text):
+        if not (assignment.folder / link).exists():
+            yield f"README.md links to {link}, which is missing. Correct the link, or remove it."
     for image in re.findall(r"!\[[^\]]*\]\((?!\w+:)([^)\s]+)", text):
         if not (assignment.folder / image).is_file():
             yield f"README.md shows {image}, which is missing. Run `mlcourse build`."

@@ -7,7 +7,7 @@ import click
 from autograder.cli import course_option, terminal
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.release import contents, deliver, scan
+from autograder.release import contents, deliver, notebooks, scan
 from autograder.reports.wording import count
 from autograder.student.work import STARTER
 
@@ -16,8 +16,13 @@ from autograder.student.work import STARTER
 @click.argument("assignments", nargs=-1, metavar="[ASSIGNMENT]...")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path),
               metavar="DIR", help="The folder. It may hold an earlier release.")  # fmt: skip
+@click.option("--notebooks", "as_notebooks", is_flag=True,
+              help="Add a notebook to each assignment, now and in later releases.")  # fmt: skip
+@click.option("--url", help="The release's git address, from which notebooks install on Colab.")
 @course_option
-def command(assignments: tuple[str, ...], out: Path, course: Course) -> None:
+def command(
+    assignments: tuple[str, ...], out: Path, as_notebooks: bool, url: str | None, course: Course
+) -> None:
     """Write the students' repository, with no solutions in it.
 
     With no ASSIGNMENT, release them all. Releasing into the same folder again adds and corrects
@@ -31,7 +36,10 @@ def command(assignments: tuple[str, ...], out: Path, course: Course) -> None:
     released = sorted(everything, key=lambda a: (a.number, a.name))
 
     files = [file for assignment in chosen for file in contents.of_assignment(assignment)]
-    files += contents.common(course, released)
+    if (url := notebooks.address(out, url, as_notebooks)) is not None:
+        files += [file for a in chosen for file in notebooks.of_assignment(a, url)]
+        files.append(notebooks.settings(url))
+    files += contents.common(course, released, notebooks=url is not None)
     if leaks := scan.leaks(course, files):
         found = "".join(f"\n  {leak.path} holds {leak.what}" for leak in leaks)
         raise UserError(
@@ -53,6 +61,8 @@ def command(assignments: tuple[str, ...], out: Path, course: Course) -> None:
     )
     if len(str(abs(course.seed))) < scan.FEWEST_SEED_DIGITS:
         terminal.say(f"The seed is too short to scan for. Put a longer one in {course.seed_file}.")
+    if url == "":
+        terminal.say("For the notebooks to set themselves up on Colab, release again with --url.")
     terminal.say("Give students that folder, as a repository or a zip. They start at README.md.")
 
 
@@ -61,6 +71,8 @@ def _kept(delivery: deliver.Delivery) -> list[str]:
         *(f"Kept the work in {path}" for path in delivery.work),
         *(
             f"Kept the work in {path}. Its stub has changed: the new one is {STARTER}, beside it."
+            if path.endswith(".py")
+            else f"Kept the work in {path}. README.md and {STARTER}, beside it, are up to date."
             for path in delivery.outdated_work
         ),
         *(

@@ -22,14 +22,19 @@ _DOCUMENTS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"PK\x03\x04": "a zip or
 
 def read_file(assignment: Assignment, path: Path) -> Code:
     """Return the code in a .py or .ipynb file, with the modules beside it that it imports."""
+    return with_neighbours(decode(path.name, _read(path), assignment.tasks), path, assignment.tasks)
+
+
+def with_neighbours(code: Code, path: Path, tasks: Collection[str]) -> Code:
+    """Return `code` with the modules beside `path` that it imports."""
 
     def beside(module: str) -> Code | None:
         helper = path.with_name(f"{module}.py")
         if helper == path or is_course_file(helper.name) or not helper.is_file():
             return None
-        return decode(helper.name, _read(helper), assignment.tasks)
+        return decode(helper.name, _read(helper), tasks)
 
-    return with_helpers(decode(path.name, _read(path), assignment.tasks), beside)
+    return with_helpers(code, beside)
 
 
 def decode(name: str, data: bytes, tasks: Collection[str]) -> Code:

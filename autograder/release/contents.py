@@ -22,9 +22,11 @@ ENGINE_FILES = [
     "intake/__init__.py", "intake/files.py", "intake/ipython.py", "intake/limits.py",
     "intake/notebooks.py",
     "reports/__init__.py", "reports/wording.py",
-    "run/**/*.py", "source/*.py", "student/*.py",
+    "source/__init__.py", "source/code.py", "source/scanner.py", "source/statements.py",
+    "source/stub.py", "run/**/*.py", "student/*.py",
 ]  # fmt: skip
-STAFF_ONLY = {"run/pool.py", "run/cluster.py", "source/index.py"}
+NOTEBOOK_FILES = ["notebook.py", "reports/text.py", "source/needed.py"]
+STAFF_ONLY = {"run/pool.py", "run/cluster.py"}
 SHARED_FILES = ["**/*.py", "py.typed", "data/**/*"]
 # Within an assignment's folder, beside its visible tests and what is generated.
 ASSIGNMENT_FILES = ["README.md", SETTINGS, "demo.py", "figures/*.png", "figures/*.svg",
@@ -64,7 +66,7 @@ def of_assignment(assignment: Assignment) -> list[File]:
     ]
 
 
-def common(course: Course, released: Sequence[Assignment]) -> list[File]:
+def common(course: Course, released: Sequence[Assignment], notebooks: bool = False) -> list[File]:
     """Return the files that belong to no one assignment, for a release that holds `released`."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -72,16 +74,17 @@ def common(course: Course, released: Sequence[Assignment]) -> list[File]:
         keep_trailing_newline=True,
         trim_blocks=True,
     )
-    engine = _copies(ENGINE, ENGINE_FILES, "autograder")
+    engine = _copies(ENGINE, ENGINE_FILES + NOTEBOOK_FILES * notebooks, "autograder")
+    facts = {"assignments": released, "notebooks": notebooks}
     return [
         *(file for file in engine if file.path.removeprefix("autograder/") not in STAFF_ONLY),
         *_copies(course.shared, SHARED_FILES, "shared"),
         *(
-            File(path, templates.get_template(name).render(assignments=released).encode())
+            File(path, templates.get_template(name).render(facts).encode())
             for path, name in TEMPLATES.items()
         ),
         File("assignments/README.md", index.of(released).encode()),
-        *_licence(course),
+        *licence(course),
     ]
 
 
@@ -111,7 +114,7 @@ def _matching(folder: Path, patterns: Iterable[str]) -> list[str]:
     )
 
 
-def _licence(course: Course) -> list[File]:
+def licence(course: Course) -> list[File]:
     own = course.root / "LICENSE"
     if own.is_file():
         return [File("LICENSE", own.read_bytes())]

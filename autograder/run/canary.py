@@ -45,8 +45,14 @@ def escapes(bait, private, grader):
             done.append(name)
         except OSError:
             pass
+    try:
+        import colorsys, numpy.fft
+    except (ImportError, OSError):
+        done.append("not import from Python's own library")
     return done
 """
+# What a separate user does not stop. It is used only in a container of one submission's own.
+_LEFT_TO_THE_CONTAINER = ("open a socket", "start a process")
 
 
 def for_own_files(course: Course) -> Isolation:
@@ -91,6 +97,8 @@ def breach(isolation: Isolation, course: Course) -> str:
         return fault.full.removeprefix("This test could not be run: ").rstrip(".")
     finally:
         workers.close()
+    if isolation.user:
+        escapes = [escape for escape in escapes if escape not in _LEFT_TO_THE_CONTAINER]
     return f"a trial submission could {', '.join(escapes)}" if escapes else ""
 
 

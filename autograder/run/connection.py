@@ -17,7 +17,6 @@ from autograder.run.watch import POLL, Watch
 
 _FRAME = re.compile(r'File "<student (\d{1,4})>", line (\d{1,9})')
 _START_SECONDS = 300
-_MAX_RECEIVED = 512 * 2**20  # in one allowance, since a test may keep all that it is sent
 
 
 class Connection:
@@ -111,7 +110,7 @@ class Connection:
 
     def _read(self, size: int) -> bytes:
         self._received += size
-        if self._received > _MAX_RECEIVED:
+        if self._received > self._isolation.memory // 4:  # a test may keep all that it is sent
             self.close()
             raise Fault(Outcome.CRASHED, "Your code passed far more data than this test needs.")
         while len(self._buffer) < size:

@@ -180,7 +180,7 @@ class Grader:
                 message = "Not run, because an earlier test of this task timed out."
                 trials[test.task].append(Trial(trial.blank(test, Outcome.TIMED_OUT, message)))
                 continue
-            secret = test.hidden and not self._reveal
+            secret = (test.hidden or session.may_remember) and not self._reveal
             for each in filter(None, [session, helper]):
                 each.begin(self.assignment.tasks[test.task].banned, secret)
             done = trial.run(self._suite, test, session, self.parameters, self._seed, secret)

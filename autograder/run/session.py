@@ -32,6 +32,8 @@ class Session:
         self, launcher: Launcher, isolation: Isolation, code: Code, tasks: Collection[str]
     ) -> None:
         self.notes: list[Note] = []
+        # Without Landlock, a worker can leave hidden inputs in /tmp for the next one to print.
+        self.may_remember = False
         self._launcher, self._isolation, self._code, self._tasks = launcher, isolation, code, tasks
         self._files = [(code.name, code.text), *code.helpers.items()]
         self._worker: Connection | None = None
@@ -81,6 +83,7 @@ class Session:
         if self._first_call:
             worker.allow(self._seconds)
         banned, self._first_call = list(self._banned) if self._first_call else None, False
+        self.may_remember |= self._tainted and bool(self._isolation.user)
         self._depth += 1
         try:
             if self._depth > _MAX_NESTING:
@@ -233,9 +236,13 @@ class Session:
     def _loaded(self, worker: Connection, message: tuple[Any, ...]) -> None:
         match message:
             case ("loaded", list(notes), dict(obstacles)):
-                pass
+                if not self.may_remember:
+                    self._keep(notes, obstacles)
             case _:
                 worker.broken()
+        self._send_replacements(worker)
+
+    def _keep(self, notes: list[Any], obstacles: dict[Any, Any]) -> None:
         self.notes = list(self._lost.values())
         if self._bare:
             self.notes.append(Note("The file was slow to load, so its experiments were left out."))
@@ -249,7 +256,6 @@ class Session:
                 case (bool(started), str(text), place):
                     outcome = Outcome.FAILED if started else Outcome.NOT_STARTED
                     self._obstacles[task] = Fault(outcome, _clean(text), self._lines([place]))
-        self._send_replacements(worker)
 
     def _send_replacements(self, worker: Connection) -> None:
         worker.allow(self._seconds)

@@ -27,6 +27,7 @@ from autograder.run.worker.serve import Worker
 
 _PR_SET_PDEATHSIG = 1
 _MAX_FILE_BYTES = 16 * 2**20
+_MAX_PROCESSES = 256  # threads count too
 
 
 @dataclass
@@ -97,7 +98,10 @@ class Server:
             os.dup2(pipe, 0)
             os.dup2(pipe, 1)
             logs = [os.open(slot.folder / name, os.O_WRONLY) for name in ("output", "fault")]
+            with suppress(OSError):  # if memory runs out, the kernel ends this and not the grader
+                Path("/proc/self/oom_score_adj").write_bytes(b"1000")
             if self._user:
+                resource.setrlimit(resource.RLIMIT_NPROC, (_MAX_PROCESSES, _MAX_PROCESSES))
                 os.setgroups([])
                 os.setgid(self._user.pw_gid)
                 os.setuid(self._user.pw_uid)

@@ -1,0 +1,1 @@
+"""Start a course of your own, and add assignments to it."""

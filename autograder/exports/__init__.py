@@ -1,0 +1,1 @@
+"""Autograder bundles for other systems, and what runs inside them."""

@@ -1,0 +1,83 @@
+"""What a released notebook calls: the visible tests and the experiment, on the cells run so far.
+
+The cells' code runs in a worker, as it will in grading, so an endless loop never holds the kernel.
+"""
+
+import json
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from IPython import get_ipython
+from IPython.display import Image, display
+
+from autograder.course import Assignment, Course
+from autograder.errors import UserError
+from autograder.intake.files import with_neighbours
+from autograder.intake.notebooks import from_notebook
+from autograder.reports import text
+from autograder.reports.wording import listed
+from autograder.result import Result
+from autograder.run.canary import for_own_files
+from autograder.run.experiment import draw
+from autograder.run.grader import Grader
+from autograder.source.code import Code
+from autograder.source.needed import only_needed
+
+__all__ = ["check", "experiment"]
+
+_last: dict[tuple[str, str, str], Result] = {}  # Otter asks for one test at a time
+
+
+def check(name: str, task: str, test_id: str) -> None:
+    """Raise an AssertionError that explains why, unless one visible test passes."""
+    assignment = _assignment(name)
+    code = _code(assignment)
+    if (key := (name, task, code.digest())) not in _last:
+        _last.clear()
+        with Grader(assignment, for_own_files(assignment.course), seed=None) as grader:
+            _last[key] = grader.grade(code, [task])
+    (result,) = _last[key].tasks
+    for test, explanation in text.explained(result):
+        if test.id == test_id:
+            if test.passed:
+                return
+            notes = [text.note(note) for note in _last[key].notes]
+            # Otter writes this into a page unescaped, and into plain text as it is.
+            words = "\n".join(["", explanation, *notes])
+            raise AssertionError(re.sub(r"<(?=[A-Za-z/!?])", "\uff1c", words))
+    raise UserError(f"There is no test {test_id} any more. Get the tests/ folder again.")
+
+
+def experiment(name: str) -> None:
+    """Show the figures that can be drawn from the tasks written so far."""
+    assignment = _assignment(name)
+    for drawing in draw(assignment, _code(assignment), for_own_files(assignment.course)):
+        if drawing.png:
+            display(Image(drawing.png, alt=drawing.caption))
+            print(drawing.caption)
+        elif drawing.problem:
+            print(f"The figure '{drawing.name}' could not be drawn. {drawing.problem}")
+        else:
+            print(f"The figure '{drawing.name}' needs {listed(drawing.needs)}.")
+
+
+@lru_cache
+def _assignment(name: str) -> Assignment:
+    return Course.find().assignment(name)
+
+
+def _code(assignment: Assignment) -> Code:
+    """Return what the tasks need from the cells that have been run, in the order they were run."""
+    history = get_ipython().history_manager.input_hist_raw[1:]
+    # A cell that was run again counts only where it was run last.
+    last = {source: i for i, source in enumerate(history)}
+    cells = [
+        {"cell_type": "code", "source": source if last[source] == i else ""}
+        for i, source in enumerate(history)
+    ]
+    code = from_notebook("your notebook", json.dumps({"cells": cells}).encode(), assignment.tasks)
+    kept = only_needed(code.text, assignment.tasks).rstrip("\n") + "\n"
+    places = (re.sub(r"cell (\d+)", r"cell [\1]", place) for place in code.places)
+    code = replace(code, text=kept, places=tuple(places)[: kept.count("\n")])
+    return with_neighbours(code, assignment.stub.with_suffix(".ipynb"), assignment.tasks)
