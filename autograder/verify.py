@@ -9,6 +9,7 @@ import numpy as np
 
 from autograder.course import SETTINGS, Assignment, parse, read_text
 from autograder.errors import UserError
+from autograder.reports.wording import count
 from autograder.result import Outcome
 from autograder.run.grader import Grader
 from autograder.run.isolation import Isolation
@@ -50,10 +51,9 @@ def verify(assignment: Assignment, isolation: Isolation, seeds: int) -> Verdict:
             problems = (*_files(assignment), *_points(grader), *_handout(grader))
             # Mistakes can't be judged by tests that the reference fails.
             problems += tuple(_unfair(grader, seeds)) or (*_blunt(grader), *_mistakes(grader))
-            summary = (
-                f"{len(assignment.tasks)} tasks, {sum(grader.points.values()):g} points, "
-                f"{len(grader.tests)} tests, {len(assignment.mistakes)} mistakes"
-            )
+            sizes = {"task": len(assignment.tasks), "point": sum(grader.points.values()),
+                     "test": len(grader.tests), "mistake": len(assignment.mistakes)}  # fmt: skip
+            summary = ", ".join(count(size, noun) for noun, size in sizes.items())
     except UserError as error:
         return Verdict(assignment.name, (str(error),))
     return Verdict(assignment.name, problems, summary)

@@ -1,0 +1,58 @@
+"""Submissions for the exported autograders, and the scores that `mlcourse grade` gives them."""
+
+import csv
+import json
+import subprocess
+import sys
+from collections import Counter
+
+from references import COURSE
+
+ASSIGNMENT = COURSE.assignment("02")
+RIGHT = ASSIGNMENT.reference.read_text(encoding="utf-8")
+PARTLY = RIGHT.replace("2 / len(y) * X.T", "2 * X.T") + "\ndef hessian(X):\n    return X\n"
+BROKEN = RIGHT.replace("def hat_matrix(", "def hat_matrix((") + (
+    "\ndef hessian(X):\n    while True:\n        pass\n"
+)
+
+
+def run(*words, **options):
+    words = [str(word) for word in words]
+    return subprocess.run(words, capture_output=True, encoding="utf-8", timeout=900, **options)
+
+
+def must(*words, **options):
+    done = run(*words, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def export(system, assignment, out, *more):
+    unconfined = ["--unconfined"] * (sys.platform != "linux")
+    must(sys.executable, "-m", "autograder", "export", system, assignment.name, "--out", out,
+         *unconfined, *more)  # fmt: skip
+    return out
+
+
+def notebook(*sources):
+    cell = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
+    cells = [cell | {"source": source} for source in sources]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def graded(assignment, path, out):
+    """Return the points that `mlcourse grade` gives one submission, by task."""
+    unconfined = ["--unconfined"] * (sys.platform != "linux")
+    must(sys.executable, "-m", "autograder", "grade", assignment.name, path, "--out", out,
+         *unconfined)  # fmt: skip
+    (row,) = csv.DictReader((out / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
+    return {task: float(row[task]) for task in assignment.tasks}
+
+
+def by_task(results):
+    """Return the points in a results.json, which Otter gives by task and we give by test."""
+    points = Counter()
+    for test in results["tests"]:
+        if "score" in test:
+            points[test["name"].partition(":")[0]] += test["score"]
+    return {task: round(total, 2) for task, total in points.items()}
