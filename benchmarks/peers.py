@@ -1,4 +1,4 @@
-"""The same submissions and checks under mlcourse, Otter, nbgrader and pytest, and with no grader."""
+"""The same submissions and checks under mlcourse, Otter, nbgrader, pytest and no grader."""
 
 import csv
 import json

@@ -1,6 +1,7 @@
 """How grading's cost grows: with mistakes, cores, endless loops and the size of the class."""
 
 import os
+import shlex
 import shutil
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import click
 
 from benchmarks import classes, measure
-from benchmarks.measure import Cost, Targets
+from benchmarks.measure import ASSIGNMENT, MLCOURSE, Cost, Targets
 
 _REPEATS = 3
 
@@ -25,8 +26,9 @@ def run(scratch: Path, targets: Targets) -> None:
 
     if len(os.sched_getaffinity(0)) > 1:
         thousand = classes.write(scratch, 1000)
-        one, two = typical("1,000 on one core", thousand, 1), typical("on two", thousand, 2)
+        one, two, ceiling = _cores(thousand)
         targets.at_least("two cores against one", one.wall / two.wall, 1.8)
+        click.echo(f"     two separate runs at once, against one: {2 * one.wall / ceiling:.2f}x")
         first = min(thousand.iterdir())
         first.write_text(first.read_text("utf-8") + "def hessian(X):\n while True: pass\n", "utf-8")
         looping = typical("on two, with one endless loop", thousand, 2)
@@ -46,6 +48,27 @@ def run(scratch: Path, targets: Targets) -> None:
         measure.show(f"{size:,} again, unchanged", again)
         targets.at_most(f"time to regrade {size:,}", again.wall / whole.wall, 0.1)
     _report(out / "report.html")
+
+
+def _cores(folder: Path) -> tuple[Cost, Cost, float]:
+    """Return one core's cost, two cores', and the time of a run on each: what the machine allows.
+
+    They take turns, so that a machine whose speed drifts favours none.
+    """
+    ones, twos, pairs = [], [], []
+    for i in range(_REPEATS):
+        ones.append(classes.grade(folder, cores=1))
+        twos.append(classes.grade(folder, cores=2))
+        grade = [str(MLCOURSE), "grade", ASSIGNMENT.name, str(folder), "--out"]
+        both = [
+            shlex.join(["taskset", "-c", str(core), *grade, f"{folder}-{i}-{core}"])
+            for core in sorted(os.sched_getaffinity(0))[:2]
+        ]
+        pairs.append(measure.run("sh", "-c", f"{both[0]} & {both[1]} && wait $!"))
+    one, two = measure.typical(ones), measure.typical(twos)
+    measure.show("1,000 on one core", one)
+    measure.show("on two", two)
+    return one, two, measure.typical(pairs).wall
 
 
 def _report(path: Path) -> None:

@@ -10,7 +10,7 @@ from mypy import api
 
 
 def main() -> int:
-    runs = [["autograder", "shared", "benchmarks", *map(str, sorted(Path("tools").glob("*.py")))]]
+    runs = [["autograder", "shared", "tools"], ["benchmarks"]]
     for folder in sorted([*Path().glob("assignments/*/"), *Path().glob("solutions/*/")]):
         runs.append([str(p) for p in sorted(folder.glob("*.py")) if not p.name.startswith("test_")])
     failed = 0

@@ -64,8 +64,12 @@ def _grade(
 ) -> None:
     # These load NumPy and pytest, which a run with nothing to grade does without.
     from autograder.run import canary, pool
+    from autograder.run.isolation import Isolation
 
-    isolation = canary.for_class(batch.assignment.course, unconfined=unconfined, private=private)
+    if scheduler:  # nothing runs here, and each of its workers proves its own confinement
+        isolation = Isolation(confined=not unconfined)
+    else:
+        isolation = canary.for_class(batch.assignment.course, unconfined, private)
     if not isolation.confined:
         click.echo(f"Warning: {canary.UNPROTECTED}", err=True)
     students = batch.grade(isolation, jobs or pool.default_jobs(), scheduler)

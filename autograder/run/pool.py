@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator, Iterable
 from contextlib import suppress
@@ -67,10 +68,17 @@ def _in_parallel(
     processes = []
     busy: dict[Any, tuple[Any, Code, bool]] = {}  # with whether this is the second try
 
-    def start() -> Any:
+    # A job and its worker take turns. On one core, neither waits for another core to wake.
+    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    free = cores if len(cores) == jobs else []
+    core_of: dict[Any, int | None] = {}
+
+    def start(core: int | None) -> Any:
         ours, theirs = context.Pipe()
+        core_of[ours] = core
         with theirs:
-            processes.append(context.Process(target=_job, args=(theirs, *setting), daemon=True))
+            arguments = (theirs, core, *setting)
+            processes.append(context.Process(target=_job, args=arguments, daemon=True))
             processes[-1].start()
         return ours
 
@@ -81,7 +89,7 @@ def _in_parallel(
 
     try:
         job: Any
-        for job in [start() for _ in range(jobs)]:
+        for job in [start(free.pop() if free else None) for _ in range(jobs)]:
             give(job, *next(work))
         while busy:
             job = wait(list(busy))[0]
@@ -90,7 +98,7 @@ def _in_parallel(
                 result = job.recv()
             except (EOFError, OSError):
                 job.close()
-                job = start()
+                job = start(core_of[job])
                 if not again:
                     give(job, key, code, again=True)
                     continue
@@ -111,7 +119,13 @@ def _in_parallel(
             process.join()
 
 
-def _job(pipe: Connection, assignment: Assignment, isolation: Isolation, seed: int) -> None:
+def _job(
+    pipe: Connection, core: int | None, assignment: Assignment, isolation: Isolation, seed: int
+) -> None:
+    if sys.platform == "linux" and core is not None:
+        with suppress(OSError):
+            os.sched_setaffinity(0, {core})
+
     from autograder.run.grader import Grader
 
     def end_with_parent() -> None:
