@@ -13,7 +13,7 @@ _ADVICE = {
     "RecursionError": "Does the recursion always reach a case that stops it?",
     "MemoryError": "It asked for more memory than a test may use. Is an array far too large?",
     "SystemExit": "A function must return its result, and not end the program.",
-    "EOFError": "Nobody is there to type in a test: take every input from the arguments.",
+    "EOFError": "A function gets all of its input from its arguments.",
     "ModuleNotFoundError": "Only NumPy, `shared` and the standard library are available.",
     "PermissionError": "Graded code can't use other files, the network or other processes.",
     "NotImplementedError": "It reached a part that is not written yet.",
