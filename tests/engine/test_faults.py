@@ -38,7 +38,7 @@ def grader(tmp_path_factory):
         ("exit()", Outcome.CRASHED, "not end the program"),
         ("import ctypes; ctypes.string_at(0)", Outcome.CRASHED, "segmentation fault"),
         ("return apply(f, x)", Outcome.FAILED, "RecursionError"),
-        ("return input('x? ')", Outcome.FAILED, "Nobody is there"),
+        ("return input('x? ')", Outcome.FAILED, "nobody to answer"),
         ("return x +* 2", Outcome.FAILED, "SyntaxError"),
         ("raise KeyboardInterrupt", Outcome.FAILED, "KeyboardInterrupt"),
         ("return [b'x' * 2**24 for _ in iter(int, 1)]", None, ""),
