@@ -1,5 +1,6 @@
 """`python -m benchmarks [PART...]`: measure speed and memory. Run it on a quiet Linux machine."""
 
+import compileall
 import os
 import platform
 import sys
@@ -8,8 +9,9 @@ from pathlib import Path
 
 import click
 
+from autograder.course import ENGINE
 from benchmarks import course, peers, scale, student
-from benchmarks.measure import Targets
+from benchmarks.measure import COURSE, Targets
 
 PARTS = {"peers": peers, "student": student, "scale": scale, "course": course}
 
@@ -21,6 +23,9 @@ def main(parts: tuple[str, ...]) -> None:
         raise click.ClickException("The benchmark measures confined grading, which needs Linux.")
     cores = len(os.sched_getaffinity(0))
     click.echo(f"{platform.machine()}, {cores} cores, Python {platform.python_version()}")
+    # As pip does for an install, the peers' included. A checkout may have no bytecode yet.
+    for package in (ENGINE, COURSE.shared):
+        compileall.compile_dir(package, quiet=1)
     targets = Targets()
     for name in parts or PARTS:
         click.echo(f"\n{PARTS[name].__doc__}")

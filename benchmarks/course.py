@@ -1,4 +1,4 @@
-"""Every assignment: one correct submission, start-up included, and its experiment."""
+"""Every assignment: a correct submission, alone and in a class, and the experiment."""
 
 import sys
 import zipfile
@@ -9,6 +9,7 @@ import click
 from benchmarks import measure
 from benchmarks.measure import COURSE, MLCOURSE, Targets
 
+_CLASS = 30
 # It takes all the memory that it is allowed, and holds it while it waits to be measured.
 _GREEDY = """
 import time, numpy
@@ -23,13 +24,17 @@ time.sleep(0.5)
 
 
 def run(scratch: Path, targets: Targets) -> None:
-    click.echo(f"     {'':<24} grade, CPU   demo, wall   Gradescope bundle, greedy")
+    click.echo(f"     {'':<24} CPU, alone   in {_CLASS}   demo, wall   greedy, on Gradescope")
     costs = []
     for assignment in COURSE.assignments:
         name, right, folder = assignment.name, assignment.reference, scratch / assignment.name
         (submission := folder / "submission").mkdir(parents=True)
         (file := submission / right.name).write_bytes(right.read_bytes())
         grades = [measure.run(MLCOURSE, "grade", name, file, "--out", folder / n) for n in "abc"]
+        for i in range(_CLASS):
+            (copy := folder / "class" / f"s{i}.py").parent.mkdir(exist_ok=True)
+            copy.write_bytes(right.read_bytes() + b"STUDENT = %d\n" % i)
+        each = measure.run(MLCOURSE, "grade", name, copy.parent, "--out", folder / "d").per(_CLASS)
         demo = measure.run(MLCOURSE, "demo", name, "--file", file, "--out", folder / "figures")
 
         measure.run(MLCOURSE, "export", "gradescope", name, "--out", folder / "ag.zip")
@@ -40,9 +45,10 @@ def run(scratch: Path, targets: Targets) -> None:
         hosted = measure.run(sys.executable, "-m", "autograder.exports.hosted", folder,
                              cwd=folder / "source")  # fmt: skip
         cpu = measure.typical(grades).cpu
-        costs.append((cpu, demo.wall, hosted.memory))
-        click.echo(f"     {name:<24} {cpu:8.2f} s {demo.wall:10.1f} s {hosted.memory:8.0f} MB")
+        costs.append((each.cpu, demo.wall, hosted.memory))
+        times = f"{cpu:8.2f} s {each.cpu:5.2f} s {demo.wall:10.1f} s"
+        click.echo(f"     {name:<24} {times} {hosted.memory:8.0f} MB")
     cpu, wall, memory = map(max, zip(*costs, strict=True))
-    targets.at_most("the most CPU for a correct submission", cpu, 1.5, " s")
+    targets.at_most("the most CPU for a correct submission in a class", cpu, 1.5, " s")
     targets.at_most("the longest experiment", wall, 20, " s")
     targets.at_most("the most memory in a Gradescope bundle", memory, 768, " MB")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import sys
@@ -100,13 +101,14 @@ def _nbgrader(folder: Path, files: list[Path]) -> tuple[Cost, list[float]]:
 
     nbgrader, tests = program("nbgrader"), same_checks.tests()
     same_checks.write(folder / "support")
-    env = _ONE_THREAD | {"PYTHONPATH": str(folder / "support")}
+    path = os.pathsep.join([str(nbgrader.parent), os.environ["PATH"]])  # it runs `alembic`
+    env = _ONE_THREAD | {"PYTHONPATH": str(folder / "support"), "PATH": path}
     save(folder / "source" / "hw", "pass")
-    measure.run(nbgrader, "generate_assignment", "hw", cwd=folder)
+    measure.run(nbgrader, "generate_assignment", "hw", cwd=folder, env=env)
     for file in files:
         save(folder / "submitted" / file.stem / "hw", file.read_text(encoding="utf-8"))
     cost = measure.run(nbgrader, "autograde", "hw", cwd=folder, env=env)
-    measure.run(nbgrader, "export", cwd=folder)
+    measure.run(nbgrader, "export", cwd=folder, env=env)
     rows = csv.DictReader((folder / "grades.csv").read_text().splitlines())
     return cost.per(len(files)), [float(row["score"]) for row in rows]
 
