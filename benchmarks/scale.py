@@ -5,6 +5,7 @@ import shlex
 import shutil
 import time
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -15,8 +16,8 @@ _REPEATS = 3
 
 
 def run(scratch: Path, targets: Targets) -> None:
-    def typical(what: str, folder: Path, cores: int | None = None) -> Cost:
-        cost = measure.typical([classes.grade(folder, cores=cores) for _ in range(_REPEATS)])
+    def typical(what: str, folder: Path) -> Cost:
+        cost = measure.typical([classes.grade(folder) for _ in range(_REPEATS)])
         measure.show(what, cost)
         return cost
 
@@ -25,15 +26,11 @@ def run(scratch: Path, targets: Targets) -> None:
     targets.at_most("CPU with mistakes", mixed.cpu / right.cpu, 2)
 
     if len(os.sched_getaffinity(0)) > 1:
-        thousand = classes.write(scratch, 1000)
-        one, two, ceiling = _cores(thousand)
+        one, two, ceiling = _cores(classes.write(scratch, 1000))
         targets.at_least("two cores against one", one.wall / two.wall, 1.8)
         click.echo(f"     two separate runs at once, against one: {2 * one.wall / ceiling:.2f}x")
-        first = min(thousand.iterdir())
-        first.write_text(first.read_text("utf-8") + "def hessian(X):\n while True: pass\n", "utf-8")
-        looping = typical("on two, with one endless loop", thousand, 2)
         # If the loop held up both jobs, the class would wait for all of its 5 s.
-        targets.at_most("delay from an endless loop", looping.wall - two.wall, 4, " s")
+        targets.at_most("delay from an endless loop", _delay(scratch), 4, " s")
 
     shares = {"mistaken": 0.3, "partial": 0.1}
     small = typical("300, mixed", few := classes.write(scratch, 300, **shares))
@@ -69,6 +66,16 @@ def _cores(folder: Path) -> tuple[Cost, Cost, float]:
     measure.show("1,000 on one core", one)
     measure.show("on two", two)
     return one, two, measure.typical(pairs).wall
+
+
+def _delay(scratch: Path) -> float:
+    """Return how much longer a class takes on two cores if its first submission never ends."""
+    plain, looping = classes.write(scratch, 200), classes.write(scratch, 200)
+    first = min(looping.iterdir())
+    first.write_text(first.read_text("utf-8") + "def hessian(X):\n while True: pass\n", "utf-8")
+    return median(
+        classes.grade(looping, cores=2).wall - classes.grade(plain, cores=2).wall for _ in range(5)
+    )
 
 
 def _report(path: Path) -> None:
