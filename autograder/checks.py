@@ -37,6 +37,10 @@ class CheckFailed(AssertionError):
         self.safe = safe
 
 
+class _Entry(np.float64):
+    """One entry of a flat array that was returned in place of a tuple."""
+
+
 def as_array(
     value: Any,
     shape: tuple[int | None, ...],
@@ -50,6 +54,8 @@ def as_array(
     With `dtype=int`, the entries must be whole numbers. `name` is what messages call the value.
     """
     __tracebackhide__ = True
+    if shape and isinstance(value, _Entry):
+        _fail(f"Got one array, where the result should be a tuple, with {name} as one part.")
     array = _numbers(value, name, "an array of numbers" if shape else "a number")
     if array.ndim != len(shape) or any(
         wanted not in (None, got) for wanted, got in zip(shape, array.shape, strict=True)
@@ -102,6 +108,8 @@ def as_tuple(value: Any, *names: str) -> tuple[Any, ...]:
     sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
     if not sequence or len(value) != len(names):
         _fail(f"Expected {len(names)} values, ({', '.join(names)}).", f"got  {show(value)}")
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype == float:
+        return tuple(map(_Entry, value))
     return tuple(value)
 
 

@@ -148,6 +148,12 @@ def test_refused_conversions():
     assert "2 values" in str(failure(as_tuple, "ab", "w", "updates"))
 
 
+def test_a_lone_vector_of_the_tuples_length_is_not_taken_for_its_parts():
+    w, updates = as_tuple(np.array([-1.0, 2.0]), "w", "updates")
+    assert "should be a tuple" in str(failure(as_array, w, (2,), "w"))
+    assert (as_number(w), as_int(updates)) == (-1, 2)  # two numbers may come as an array
+
+
 def test_each_column_may_have_either_sign_but_not_each_entry():
     Q = np.array([[0.6, -0.8], [0.8, 0.6]])
     assert_close_up_to_sign(Q * [-1, 1], Q)

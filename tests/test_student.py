@@ -42,6 +42,14 @@ def said(done):
     return " ".join(done.stdout.split())
 
 
+def test_a_long_title_is_folded_between_words(home, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "45")
+    write(home, squared_error="return 0.0")
+    lines = invoke("check", "02", "--course", home).output.splitlines()
+    at = next(i for i, line in enumerate(lines) if "fails:" in line)
+    assert len(lines[at]) < 45 and lines[at + 1].startswith(" " * lines[at].index("fails:"))
+
+
 def test_the_first_check_says_where_to_begin(home):
     done = mlcourse(home, "check")
     assert done.returncode == 1

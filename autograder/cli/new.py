@@ -31,5 +31,6 @@ def command(context: click.Context, name: str, course: Course) -> None:
     added = add(course, name)
     context.invoke(build.command, assignments=(added.name,), course=course)
     click.echo(f"Added {short(added.folder)} and {short(added.staff_folder)}.")
-    click.echo(f"Start with the reference, {short(added.reference)}. After each change, run:")
-    click.echo(f"  mlcourse build {added.number:02} && mlcourse verify {added.number:02}")
+    click.echo(f"Start with the reference, {short(added.reference)}. As you go:")
+    click.echo(f"  mlcourse verify {added.number:02}    says what to change next")
+    click.echo(f"  mlcourse build {added.number:02}     writes the stub and the figures")

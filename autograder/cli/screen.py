@@ -30,7 +30,8 @@ def report(assignment: Assignment, path: Path, code: Code, result: Result) -> li
     for task in result.tasks:
         name = style(task.name.ljust(column), bold=task.name == focus)
         if task.name == focus:
-            lines += [f"{mark(task.outcome)} {name}  {_headline(task)}", *_in_full(task, code), ""]
+            lines += wrapped(_headline(task), column + 4, f"{mark(task.outcome)} {name}  ")
+            lines += [*_in_full(task, code), ""]
         else:
             lines.append(f"{mark(task.outcome)} {name}  {_brief(task, width() - column - 4)}")
     lines += [""] * bool(lines[-1])

@@ -150,6 +150,4 @@ def _package(name: str) -> str:
 
 
 def _not_found(package: str) -> ModuleNotFoundError:
-    return ModuleNotFoundError(
-        f"{package} is not available in grading: use NumPy and the standard library", name=package
-    )
+    return ModuleNotFoundError(f"{package} is not available in grading", name=package)
