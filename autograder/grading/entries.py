@@ -114,7 +114,8 @@ def _notes(result: Result) -> list[str]:
             notes.append(f"{task.name}: {task.outcome}")
         elif not (task.mistake or result.notes) and task.outcome is Outcome.FAILED:
             first = next(test for test in task.tests if not test.passed)
-            cause = first.message if first.trace else f"fails '{first.title.rstrip('.')}'"
+            fault = first.message.partition("\n")[0]  # the rest is advice for the student
+            cause = fault if first.trace else f"fails '{first.title.rstrip('.')}'"
             notes.append(_short(f"{task.name}: {cause}"))
     return notes
 
