@@ -298,3 +298,10 @@ def test_a_folder_of_format_1_still_opens(desk):
     assert desk.scores == {"s1": "10", "s2": "5.5", "s3": ""}
     grades = [list(line.values())[-1] for line in desk.table("gradebook.csv")]
     assert grades == ["100", "55", ""]
+
+
+def test_a_locale_that_cannot_spell_every_name_is_refused_before_writing(desk, monkeypatch):
+    download = desk.zip("canvas", [ADA])
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    assert "PYTHONUTF8=1" in desk.refusal(download)
+    assert not desk.out.exists()

@@ -10,6 +10,7 @@ import click
 from autograder.cli import course_option
 from autograder.cli.class_summary import show_class
 from autograder.course import Course
+from autograder.errors import UserError
 from autograder.grading.batch import Batch, open_batch
 from autograder.grading.settings import Options
 from autograder.reports.wording import count
@@ -49,6 +50,11 @@ def command(
     Run it again into the same folder to add late work or to change a setting. The folder keeps
     its submissions, gradebook, deadline, penalty and adjustments, so give only what is new.
     """
+    if (encoding := sys.getfilesystemencoding()) != "utf-8":
+        raise UserError(
+            f"Students' names become file names, which this locale spells in {encoding}, so some "
+            "could be lost. Run `export PYTHONUTF8=1`, and then this again."
+        )
     options = Options(**given)
     with open_batch(course.assignment(name), paths, out, options) as batch:
         total, pending = count(len(batch.entries), "submission"), len(batch.pending)
