@@ -238,7 +238,7 @@ def pcr_mean_as_intercept(X: Matrix, y: Vector, k: int) -> tuple[Vector, float]:
 )
 def pcr_component_weights(X: Matrix, y: Vector, k: int) -> tuple[Vector, float]:
     V, weights = _fit(X, y, k)
-    return weights, y.mean() - X.mean(axis=0) @ V @ weights
+    return weights, float(y.mean() - X.mean(axis=0) @ V @ weights)
 
 
 @mistake(

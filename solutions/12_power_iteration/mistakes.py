@@ -20,9 +20,9 @@ def _iterate(
     for _ in range(max_iter):
         before, v = v, A @ v
         v = v / norm(v)
-        if done(v @ A @ v, v, before):
-            return v @ A @ v, v, True
-    return v @ A @ v, v, False
+        if done(value := float(v @ A @ v), v, before):
+            return value, v, True
+    return float(v @ A @ v), v, False
 
 
 def _dominant(A: Matrix, start: Vector, tol: float = 1e-10, max_iter: int = 10_000) -> Estimate:
