@@ -149,7 +149,7 @@ def test_the_colab_cell_installs_from_the_releases_address(course, tmp_path):
     # pip keeps the real home folder, and so its settings.
     mock = f"""import os, sys, types
 sys.modules["google.colab"] = types.ModuleType("google.colab")
-os.path.expanduser = lambda path: path.replace("~", {str(tmp_path)!r})
+os.path.expanduser = lambda path: str(path).replace("~", {str(tmp_path)!r})
 """
     cells = [cell.source for cell in book.cells if cell.cell_type == "code"]
     rest = f"""
