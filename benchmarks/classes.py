@@ -17,9 +17,13 @@ def write(scratch: Path, count: int, **shares: Any) -> Path:
     return made_up.write(folder, made_up.submissions(ASSIGNMENT, count, **shares))
 
 
-def grade(folder: Path, *more: object, cores: int | None = None, out: Path | None = None) -> Cost:
+def command(folder: Path, out: Path) -> list[str]:
+    return [str(MLCOURSE), "grade", ASSIGNMENT.name, str(folder), "--out", str(out)]
+
+
+def grade(folder: Path, *, cores: int | None = None, out: Path | None = None) -> Cost:
     out = out or Path(tempfile.mkdtemp(dir=folder.parent))
-    cost = measure.run(MLCOURSE, "grade", ASSIGNMENT.name, folder, "--out", out, *more, cores=cores)
+    cost = measure.run(*command(folder, out), cores=cores)
     if len(rows(out)) != len(list(folder.iterdir())):
         raise click.ClickException(f"{out} lacks some of the class's grades.")
     return cost

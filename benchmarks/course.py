@@ -31,10 +31,10 @@ def run(scratch: Path, targets: Targets) -> None:
         (submission := folder / "submission").mkdir(parents=True)
         (file := submission / right.name).write_bytes(right.read_bytes())
         grades = [measure.run(MLCOURSE, "grade", name, file, "--out", folder / n) for n in "abc"]
+        (copies := folder / "class").mkdir()
         for i in range(_CLASS):
-            (copy := folder / "class" / f"s{i}.py").parent.mkdir(exist_ok=True)
-            copy.write_bytes(right.read_bytes() + b"STUDENT = %d\n" % i)
-        each = measure.run(MLCOURSE, "grade", name, copy.parent, "--out", folder / "d").per(_CLASS)
+            (copies / f"s{i}.py").write_bytes(right.read_bytes() + b"STUDENT = %d\n" % i)
+        each = measure.run(MLCOURSE, "grade", name, copies, "--out", folder / "d").per(_CLASS)
         demo = measure.run(MLCOURSE, "demo", name, "--file", file, "--out", folder / "figures")
 
         measure.run(MLCOURSE, "export", "gradescope", name, "--out", folder / "ag.zip")

@@ -10,7 +10,7 @@ from statistics import median
 import click
 
 from benchmarks import classes, measure
-from benchmarks.measure import ASSIGNMENT, MLCOURSE, Cost, Targets
+from benchmarks.measure import Cost, Targets
 
 _REPEATS = 3
 
@@ -56,9 +56,8 @@ def _cores(folder: Path) -> tuple[Cost, Cost, float]:
     for i in range(_REPEATS):
         ones.append(classes.grade(folder, cores=1))
         twos.append(classes.grade(folder, cores=2))
-        grade = [str(MLCOURSE), "grade", ASSIGNMENT.name, str(folder), "--out"]
         both = [
-            shlex.join(["taskset", "-c", str(core), *grade, f"{folder}-{i}-{core}"])
+            f"taskset -c {core} {shlex.join(classes.command(folder, Path(f'{folder}-{i}-{core}')))}"
             for core in sorted(os.sched_getaffinity(0))[:2]
         ]
         pairs.append(measure.run("sh", "-c", f"{both[0]} & {both[1]} && wait $!"))

@@ -11,32 +11,31 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 import psutil
 
+from autograder.run.pool import default_jobs
 from benchmarks import classes
-from benchmarks.measure import ASSIGNMENT, MLCOURSE
+from benchmarks.measure import ASSIGNMENT
 from tools import made_up
 
-_SHARES = {"mistaken": 0.3, "partial": 0.1, "broken": 0.1}
+_SHARES: dict[str, Any] = {"mistaken": 0.3, "partial": 0.1, "broken": 0.1}
 _KILLS = 12
 
 
 class Soak:
     def __init__(self, scratch: Path, count: int) -> None:
-        self.scratch, self.count = scratch, count
-        self.made_up = list(
-            made_up.submissions(ASSIGNMENT, count, faults=made_up.FAULTS, seed=0, **_SHARES)
-        )
+        self.scratch, self.temporary = scratch, scratch / "tmp"
+        self.temporary.mkdir()
+        self.made_up = list(made_up.submissions(ASSIGNMENT, count, **_SHARES))
         self.folder = made_up.write(scratch / "class", iter(self.made_up))
-        (temporary := scratch / "tmp").mkdir()
-        # Workers keep TMPDIR, so it marks every process of a run as well as every file.
-        self.temporary, self.env = temporary, os.environ | {"TMPDIR": str(temporary)}
 
     @contextmanager
     def running(self, *words: object, ours: bool = True) -> Iterator["subprocess.Popen[bytes]"]:
-        env = self.env if ours else os.environ | {"TMPDIR": str(self.scratch)}
+        # Workers keep TMPDIR, so it marks every process of a run as well as every file.
+        env = os.environ | {"TMPDIR": str(self.temporary if ours else self.scratch)}
         with (
             (self.scratch / "log").open("ab") as log,
             subprocess.Popen(
@@ -49,11 +48,8 @@ class Soak:
                 with suppress(ProcessLookupError):
                     process.kill()
 
-    def command(self, out: Path, *more: object) -> list[object]:
-        return [MLCOURSE, "grade", ASSIGNMENT.name, self.folder, "--out", out, *more]
-
     def grade(self, out: Path, *more: object, meanwhile: Callable[[], None] = lambda: None) -> None:
-        with self.running(*self.command(out, *more)) as process:
+        with self.running(*classes.command(self.folder, out), *more) as process:
             meanwhile()
             if process.wait():
                 raise click.ClickException((self.scratch / "log").read_text()[-3000:])
@@ -66,15 +62,15 @@ class Soak:
 
     def a_busy_machine(self, out: Path) -> None:
         with ExitStack() as stack:
-            for _ in range(2 * len(os.sched_getaffinity(0))):
+            for _ in range(2 * default_jobs()):
                 stack.enter_context(self.running(sys.executable, "-c", "while True: pass"))
             self.grade(out)
 
     def kills_and_resumes(self, out: Path) -> None:
         rng = random.Random(0)
         for i in range(_KILLS):
-            with self.running(*self.command(out)) as process:
-                _until(lambda: _done(out) >= i * self.count / (_KILLS + 1), process)  # noqa: B023
+            with self.running(*classes.command(self.folder, out)) as process:
+                _until(lambda: _done(out) >= i * len(self.made_up) / (_KILLS + 1), process)  # noqa: B023
                 time.sleep(rng.uniform(0, 1))
                 # The command alone, or its jobs with it, as a terminal or a scheduler would.
                 kill = os.kill if i % 2 else os.killpg
@@ -89,7 +85,7 @@ class Soak:
             return stack.enter_context(started)
 
         def lose_one() -> None:
-            _until(lambda: _done(out) > self.count / 2, scheduler)
+            _until(lambda: _done(out) > len(self.made_up) / 2, scheduler)
             workers[0].kill()
 
         with ExitStack() as stack:

@@ -70,7 +70,6 @@ def _in_parallel(
 
     # A job and its worker take turns. On one core, neither waits for another core to wake.
     cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-    free = cores if len(cores) == jobs else []
     core_of: dict[Any, int | None] = {}
 
     def start(core: int | None) -> Any:
@@ -89,7 +88,7 @@ def _in_parallel(
 
     try:
         job: Any
-        for job in [start(free.pop() if free else None) for _ in range(jobs)]:
+        for job in [start(cores[i] if len(cores) == jobs else None) for i in range(jobs)]:
             give(job, *next(work))
         while busy:
             job = wait(list(busy))[0]
