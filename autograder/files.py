@@ -1,9 +1,10 @@
 """The one way to write a file: a reader, or a kill, finds the old one or the whole new one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 
 @contextmanager
@@ -22,3 +23,17 @@ def write(path: Path, data: bytes | str) -> None:
     """Write bytes, or text as UTF-8."""
     with replacing(path) as draft:
         draft.write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+def write_zip(
+    out: Path | IO[bytes], entries: Iterable[tuple[str, bytes]], level: int | None = None
+) -> None:
+    """Fill a draft or a buffer. It is undated, so the same entries give the same bytes."""
+    import zipfile  # slow to import, and `check` writes none
+
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, data in entries:
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or a script's permissions would be ignored
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, level)

@@ -33,5 +33,13 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!", "…")) else f"{text}."
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], most: int | None = None) -> str:
+    """Write "a, b and c". Of more than `most`, the last place says how many are left out."""
+    if most and len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def whole(text: str) -> str:
+    """Replace each half of a surrogate pair, which Python can hold and no file or pipe can."""
+    return text.encode(errors="replace").decode()

@@ -8,7 +8,7 @@ import unicodedata
 from typing import Any
 
 from autograder.course.settings import Kind, Question
-from autograder.wording import listed
+from autograder.wording import listed, whole
 
 MOST_CHARACTERS = 50_000  # of a written answer
 _MOST_ID = 200
@@ -89,7 +89,7 @@ def _text(text: str) -> str:
     text = re.sub(r"\t(?=heta|au\b|imes|ext|op\b|ilde|anh?\b|o\b|frac)", r"\\t", text)
     text = re.sub(r"\r(?=ho\b|ight|angle|Vert|vert|floor|ceil)", r"\\r", text)
     text = re.sub(r"\n(?=abla|eq\b)", r"\\n", text)
-    return inspect.cleandoc(text).strip().encode(errors="replace").decode()
+    return whole(inspect.cleandoc(text).strip())
 
 
 def _truth(value: Any) -> frozenset[str]:

@@ -28,6 +28,7 @@ from autograder.gradebook.model import (
     Work,
 )
 from autograder.testing.result import Result
+from autograder.wording import whole
 
 T = TypeVar("T")
 
@@ -215,8 +216,7 @@ def encode(value: object) -> str:
     try:
         return msgspec.json.encode(value).decode()
     except UnicodeEncodeError:  # half of a character, which a student's code can print
-        text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
-        return text.encode(errors="replace").decode()
+        return whole(json.dumps(msgspec.to_builtins(value), ensure_ascii=False))
 
 
 def file_hash(data: bytes) -> str:

@@ -20,6 +20,7 @@ from autograder.testing.checks import CheckFailed
 from autograder.testing.credit import PartialCredit
 from autograder.testing.plugin import CREDIT
 from autograder.testing.result import Outcome, TestResult
+from autograder.wording import whole
 
 Parameters = dict[str, list[str]]  # each task's arguments, by name
 
@@ -105,7 +106,7 @@ def run(
     result = replace(
         result,
         outcome=outcome,
-        message=(safe if secret else full)[:_MOST_TEXT].encode(errors="replace").decode(),
+        message=whole((safe if secret else full)[:_MOST_TEXT]),
         hint=test.hint if calls and outcome is not Outcome.NOT_STARTED else "",
         call="" if secret else _last_calls(calls, names),
     )

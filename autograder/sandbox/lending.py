@@ -11,6 +11,7 @@ from autograder.sandbox.connection import Connection
 from autograder.sandbox.faults import Raised
 from autograder.sandbox.handles import OPERATORS, PROTOCOLS, Handle
 from autograder.sandbox.messages import Returned, Threw, Use
+from autograder.wording import whole
 
 # The names under which the course's own files are imported.
 _COURSE = re.compile(r"(assignments|solutions|shared)\..*|_mlcourse_.*|(.*\.)?(conftest|test_\w+)")
@@ -43,7 +44,7 @@ def call_back(worker: Connection, request: Use) -> AssertionError | None:
     except Exception as error:
         if isinstance(error, OSError | MemoryError):
             worker.check_machine()
-        reply = Threw(type(error).__name__, str(error)[:1000].encode(errors="replace").decode())
+        reply = Threw(type(error).__name__, whole(str(error)[:1000]))
     worker.usage.computing += time.thread_time() - started
     try:
         worker.send(reply)

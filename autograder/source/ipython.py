@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.source.scanner import Scanner
+from autograder.wording import whole
 
 
 class Line(NamedTuple):
@@ -72,7 +73,7 @@ def _strings(arguments: str) -> tuple[str, ...]:
     try:
         with warnings.catch_warnings(action="ignore"):
             values = ast.literal_eval(f"({arguments},)")
-        return tuple(value.encode(errors="replace").decode() for value in values)
+        return tuple(map(whole, values))
     except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
         return ()
 

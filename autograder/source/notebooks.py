@@ -13,6 +13,7 @@ from autograder.course.code import Code
 from autograder.source.ipython import Cell, Line, from_colab, from_jupyter, without_magics
 from autograder.source.limits import MAX_NOTEBOOK_LINES, Unreadable, check_source_size
 from autograder.source.statements import Definition, Statement, is_stub, split
+from autograder.wording import whole
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _RUN_THEIR_BODY = {"time", "capture", "prun"}
@@ -58,8 +59,7 @@ def from_script(name: str, text: str, tasks: Collection[str]) -> Code:
 
 
 def _source(cell: dict[str, Any]) -> str:
-    # JSON can spell half of a surrogate pair, which no file can hold.
-    text = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    text = whole("".join(cell.get("source") or ""))
     return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
 
 
@@ -72,13 +72,13 @@ def _join(name: str, cells: Iterable[Cell], tasks: Collection[str]) -> Code:
     modules: dict[str, str] = {}
     written: set[str] = set()
     total = 0
-    for whole in cells:
-        if (total := total + len(whole)) > MAX_NOTEBOOK_LINES:
+    for typed in cells:
+        if (total := total + len(typed)) > MAX_NOTEBOOK_LINES:
             raise Unreadable(
                 f"{name} holds more than the limit of {MAX_NOTEBOOK_LINES:,} lines for a notebook",
                 "Take out any data that was pasted into it",
             )
-        magic, arguments, cell = _cell_magic(whole)
+        magic, arguments, cell = _cell_magic(typed)
         if magic in ("writefile", "file") and (module := _WRITTEN_MODULE.search(arguments)):
             before = modules.get(module[1], "") if {"-a", "--append"} & {*arguments.split()} else ""
             modules[module[1]] = before + _text(cell)

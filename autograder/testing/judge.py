@@ -8,6 +8,7 @@ from autograder.course import STUDENT_ID, Assignment, Kind, answers
 from autograder.errors import UserError
 from autograder.testing.display import show
 from autograder.testing.result import QuestionResult, Verdict
+from autograder.wording import whole
 
 NO_ID = f"This question is different for each student. Set {STUDENT_ID} in your file to your id."
 
@@ -53,5 +54,4 @@ def judge(
 
 
 def _as_given(value: Any) -> str:
-    text = value[: answers.MOST_CHARACTERS] if isinstance(value, str) else show(value)
-    return text.encode(errors="replace").decode()
+    return whole(value[: answers.MOST_CHARACTERS] if isinstance(value, str) else show(value))

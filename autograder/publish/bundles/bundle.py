@@ -1,7 +1,6 @@
 """What every bundle carries: the engine, and a course of one assignment."""
 
 import json
-import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from autograder.course import ENGINE, SETTINGS, Assignment
-from autograder.files import replacing
+from autograder.files import replacing, write_zip
 from autograder.publish.bundles import hosted
 from autograder.sandbox import packages
 
@@ -50,11 +49,6 @@ def template(name: str) -> bytes:
     return (Path(__file__).with_name("templates") / name).read_bytes().replace(b"\r\n", b"\n")
 
 
-def write_zip(contents: Mapping[str, bytes], out: Path) -> None:
-    """Write all or nothing. The same contents give the same bytes, and scripts can be run."""
-    with replacing(out) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for name, data in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the permissions would be ignored
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+def write(contents: Mapping[str, bytes], out: Path) -> None:
+    with replacing(out) as draft:
+        write_zip(draft, contents.items())

@@ -22,4 +22,4 @@ def export(assignment: Assignment, out: Path, seed: int, unconfined: bool) -> No
         ).encode(),
         "ungraded.json": json.dumps(ungraded).encode(),
     }
-    bundle.write_zip(contents | bundle.files(assignment, seed, MEMORY, unconfined), out)
+    bundle.write(contents | bundle.files(assignment, seed, MEMORY, unconfined), out)

@@ -70,7 +70,7 @@ def export(assignment: Assignment, out: Path, seed: int, unconfined: bool) -> No
     contents["pyproject.toml"] = _PROJECT.format(
         version=__version__, requirements=json.dumps(requirements), folder=FOLDER
     ).encode()
-    bundle.write_zip(contents, out)
+    bundle.write(contents, out)
 
 
 def _generate(inputs: dict[str, bytes], support: str) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.sandbox.messages import Place, Threw, Variable
 from autograder.sandbox.worker import versions
+from autograder.wording import whole
 
 STUDENT = "<student "
 _MOST_VARIABLES = 60
@@ -101,4 +102,4 @@ def _is_public(kind: type) -> bool:
 
 
 def _plain(text: str, most: int) -> str:
-    return text[:most].encode(errors="replace").decode()
+    return whole(text[:most])

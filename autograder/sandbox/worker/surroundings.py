@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from autograder.sandbox.messages import Place
 from autograder.sandbox.worker import errors
+from autograder.wording import whole
 
 _MOST_SHOWN = 8_000  # characters in one test
 _MOST_CAPTURED = 500_000  # for `capsys`
@@ -36,7 +37,7 @@ class Terminal:
 
     def take(self) -> tuple[str, Place | None]:
         """Return the standard output since this was last asked, and any breakpoint passed."""
-        found = "".join(self._captured).encode(errors="replace").decode(), self._breakpoint
+        found = whole("".join(self._captured)), self._breakpoint
         self._captured, self._breakpoint = [], None
         return found
 
