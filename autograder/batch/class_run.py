@@ -106,7 +106,7 @@ def open_run(
             and run.setup.policy.due
         ):
             message = (
-                f"These submitted again, but their times are the old ones. {notices.WORKSHEET}"
+                f"These submitted again, but their times are the old ones. {run.lms.if_unstamped}"
             )
             run.notices += notices.raised(Notice(message, again))
         yield run

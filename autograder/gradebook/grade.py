@@ -19,6 +19,7 @@ from autograder.gradebook.model import (
     Step,
     Work,
 )
+from autograder.lms.systems import system
 from autograder.lms.times import instants, later, local
 from autograder.wording import listed, moment, number
 
@@ -58,7 +59,7 @@ def grade(work: Work, setup: Setup, rubric: Rubric) -> Grade:
     notes = [
         "excused" * final.excused,
         "held out of the upload" * final.held,
-        "marked LATE by Canvas" * final.marked_late,
+        f"marked LATE by {system(attempt.lms).title}" if attempt and attempt.marked_late else "",
         *student.notes,
         *final.notes,
         *(f"private note: {a.note}" for a in own if a.note),

@@ -9,8 +9,6 @@ from autograder.lms.sheet import Sheet
 from autograder.lms.tables import to_number
 from autograder.wording import listed, number
 
-WORKSHEET = "Moodle's stamps are in its grading worksheet: give a fresh one as --gradebook."
-
 
 def about_class(
     setup: Setup,
@@ -33,14 +31,14 @@ def about_class(
     ]
     return raised(
         about(
-            "Marked LATE by Canvas, which does not say how late, so no penalty was taken. "
+            f"Marked LATE by {lms.title}, which does not say how late, so no penalty was taken. "
             "Fill in days_late in adjustments.csv, counted from the class's deadline.",
             [grade for grade in untimed if grade.marked_late and not is_set(grade)],
         ),
         about(
             "No time of submission is known for these, so they count as on time. "
-            + (WORKSHEET if lms.stamps_in_sheet else "Only an LMS's download has one."),
-            untimed if setup.policy.due and lms.has_stamps else [],
+            + lms.if_unstamped,
+            untimed if setup.policy.due and lms.if_unstamped else [],
         ),
         about(
             "These scored nothing on the tests. A glance at their code may show why.",
@@ -94,7 +92,7 @@ def cells(
         Notice("Uploading will replace grades that the gradebook already has.", tuple(replaced)),
         about("Excused in the gradebook. Their cells are left alone.", excused),
         about("Excused here. Their cells are left alone: excuse them in the LMS too.", to_excuse),
-        about("Above the column's points. Moodle skips such a grade; Brightspace caps it.", above),
+        about(f"Above the column's points. {sheet.lms.if_above_points}", above),
         about("Left out of the gradebook until a graded submission gives the scale.", unscaled),
     )
     if not sheet.out_of:

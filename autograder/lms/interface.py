@@ -18,6 +18,7 @@ _POINTS = re.compile(r"(?:\[[^:\]]*:(?: up to)?|Max ?Points:) ?([0-9]+(?:[.,][0-
 
 # Each node of a download, with the attempt that it is part of.
 Claims = Iterator[tuple[Node, Unread]]
+Rows = list[list[str | float]]  # of a table, the header first
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,16 @@ class Lms:
     title = "your spreadsheet"
     has_plain_names = False  # so plain that a few files may match them by chance
     own_files: tuple[str, ...] = ("index.html",)  # in a download, and nobody's work
-    has_stamps = True
-    stamps_in_sheet = False
+    stamps_in_sheet = False  # whether the times of submission come from `standing`
     groups_share_id = False  # each member has an attempt, and all have the same `keys["id"]`
-    takes_semicolons = False
+    takes_semicolons = False  # between the cells of an import
     takes_bom = True
     grade_suffix = ""  # that an import needs after the title of a new column
     grade_heading = ""  # if the sheet is of one assignment, and so needs no --column
+    # What to tell the instructor about work with no time ("" if the LMS never gives one), and
+    # about a grade above its column's points.
+    if_unstamped = "Only an LMS's download has one."
+    if_above_points = "Moodle skips such a grade; Brightspace caps it."
 
     # The download
 
@@ -109,7 +113,10 @@ class Lms:
         return Attempt(key or one.name or one.id, one.name or key, lms=self.name)
 
     def lasting_ids(self, attempt: Attempt) -> list[str]:
-        """Return the ids in an attempt that hold all term, best first."""
+        """Return the ids in an attempt that hold all term, best first.
+
+        The LMS's own number for a user follows its `name` and a colon.
+        """
         kinds = ("username", "email", "sid")
         return [plain_id(attempt.keys[kind]) for kind in kinds if kind in attempt.keys]
 
@@ -124,6 +131,13 @@ class Lms:
 
     def finished(self, rows: list[list[str]]) -> list[list[str]]:
         return rows
+
+    def without_export(self, column: str, grades: list[tuple[str, str, float]]) -> Rows:
+        """Return an import of a new column out of 100, if no export is needed to make one.
+
+        `grades` has each student's name, the LMS's own number for them, and their grade.
+        """
+        return []
 
     def advice(self, sheet: Sheet, again: bool) -> list[str]:
         """Say what to mind when importing. `again`: other grades may have gone up from `sheet`."""

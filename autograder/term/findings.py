@@ -13,6 +13,7 @@ from autograder.wording import listed, number
 
 LOW = 60  # a percentage
 FALL, FALLEN = 20, 75  # a fall is of this many percentage points, to below this percentage
+_UNTIMED = "Marked LATE by {}, with no days_late in adjustments.csv, so counted as on time."
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,14 @@ class Mistake:
 
 
 def notices(term: Term, upload: Upload) -> list[Notice]:
-    doubted, waiting, absent, untimed = defaultdict(list), [], [], []
+    doubted, waiting, absent, untimed = defaultdict(list), [], [], defaultdict(list)
     for total in term.totals:
         person = total.person
         if person.doubt:
             doubted[person.doubt].append(person.label)
         waiting += [f"{person.label}, {line.key}: {line.why}" for line in total.waiting]
-        untimed += [f"{person.label}: {line.key}" for line in total.lines if line.is_untimed]
+        for line in (line for line in total.lines if line.marked_late_by):
+            untimed[line.marked_late_by].append(f"{person.label}: {line.key}")
         keys = [x.key for x in total.lines if x.status == "missing" and x.key not in person.rows]
         if keys and not (person.doubt or person.is_settled):
             absent.append(f"{person.label}: {listed(keys)}")
@@ -58,7 +60,7 @@ def notices(term: Term, upload: Upload) -> list[Notice]:
         ),
         Notice(
             "These can't be matched for sure across the folders, so their totals are provisional.",
-            tuple(f"{_some(names)}: {doubt}" for doubt, names in doubted.items()),
+            tuple(f"{listed(names, most=4)}: {doubt}" for doubt, names in doubted.items()),
         ),
         Notice(
             "These totals rest on work that is flagged, held or unmarked, so they are provisional. "
@@ -75,10 +77,7 @@ def notices(term: Term, upload: Upload) -> list[Notice]:
             "sections into one folder.",
             tuple(listed(keys) for keys in folders.values() if len(keys) > 1 and absent),
         ),
-        Notice(
-            "Marked LATE by Canvas, with no days_late in adjustments.csv, so counted as on time.",
-            tuple(untimed),
-        ),
+        *(Notice(_UNTIMED.format(lms), tuple(late)) for lms, late in untimed.items()),
         Notice(
             "These have no late penalty, so no slip day is spent on them.",
             tuple(free) * has_slip_days,
@@ -157,7 +156,3 @@ def _summary(term: Term, name: str, keys: list[str]) -> Summary:
         missing += any(line.status == "missing" for line, _ in lines)
     low = sum(round(mean, 6) < LOW for mean in means)
     return Summary(name, keys, fmean(means) if means else None, low, missing)
-
-
-def _some(names: list[str]) -> str:
-    return listed(names) if len(names) < 5 else f"{', '.join(names[:3])} and {len(names) - 3} more"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from autograder.lms.sheet import Sheet, is_points
+from autograder.lms.systems import systems
 from autograder.reports.spreadsheet import Cell, table
 from autograder.term.folders import Term
 from autograder.term.plan import AFTER, BEFORE
@@ -10,7 +11,7 @@ from autograder.term.totals import Total
 from autograder.wording import listed
 
 _COLUMN = "Term total"
-_CANVAS = "canvas:"
+_NEW = "It has a new column, '{}', out of 100."
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def upload(term: Term) -> Upload:
         scale = (sheet.out_of or 100) / 100
         data = sheet.upload({line: percent * scale for line, percent in percents.items()})
         return Upload(data, sheet.lms.advice(sheet, again=False), unlisted)
-    advice = f"It has a new column, '{title}', out of 100."
+    advice = _NEW.format(title)
     if sheet.lms.grade_heading:  # its numbers are one assignment's, and would put the total there
         advice += " Import it into the gradebook itself, by email address, not into an assignment."
         return Upload(_by_keys(sheet, percents, title), [advice], unlisted)
@@ -84,29 +85,21 @@ def _by_keys(sheet: Sheet, percents: dict[int, float], title: str) -> bytes:
 
 
 def _without_export(final: list[Total], title: str) -> Upload:
-    """Canvas knows a student by the number in its download. Others need the id in term.csv."""
-    numbers = {
-        total.person: alias.removeprefix(_CANVAS)
-        for total in final
-        for row in total.person.rows.values()
-        for alias in row.aliases
-        if alias.startswith(_CANVAS)
-    }
-    if not numbers:
-        advice = (
-            "No folder has a gradebook, so it names students as term.csv does. For your LMS's "
-            "own columns, give gradebook and column in term.toml."
-        )
-        rows: list[list[Cell]] = [[t.person.id, t.person.name, t.percent] for t in final]
-        return Upload(table(["student", "name", title], rows), [advice], [])
-    rows = [["Points Possible", "", "", "", "", 100]]
-    rows += [
-        [total.person.name, numbers[total.person], "", "", "", total.percent]
-        for total in final
-        if total.person in numbers
-    ]
-    return Upload(
-        table(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title], rows),
-        [f"It has a new column, '{title}', out of 100."],
-        [total for total in final if total.person not in numbers],
+    """An LMS may know a student by the number in its download. Others need the id in term.csv."""
+    for lms in systems().values():
+        numbers = {
+            total.person: (total.person.name, alias.partition(":")[2], total.percent or 0)
+            for total in final
+            for row in total.person.rows.values()
+            for alias in row.aliases
+            if alias.startswith(f"{lms.name}:")
+        }
+        if numbers and (rows := lms.without_export(title, list(numbers.values()))):
+            unlisted = [total for total in final if total.person not in numbers]
+            return Upload(table([*map(str, rows[0])], rows[1:]), [_NEW.format(title)], unlisted)
+    advice = (
+        "No folder has a gradebook, so it names students as term.csv does. For your LMS's "
+        "own columns, give gradebook and column in term.toml."
     )
+    rows = [[total.person.id, total.person.name, total.percent or 0] for total in final]
+    return Upload(table(["student", "name", title], rows), [advice], [])

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from autograder.gradebook.grade import Rubric, candidates, grade
 from autograder.gradebook.late import Length
 from autograder.gradebook.model import Grade, Setup, Step, Work
+from autograder.lms.systems import system
 from autograder.term.people import Person
 from autograder.term.plan import Plan
 
@@ -29,7 +30,7 @@ class Line(Struct, frozen=True, gc=False):
     slip_days: int = 0
     mistakes: tuple[str, ...] = ()
     why: str = ""  # it is waiting. For staff alone
-    is_untimed: bool = False  # marked late by the LMS, and nobody has said how late
+    marked_late_by: str = ""  # the title of the LMS, if nobody has said how late
 
     @property
     def percent(self) -> float | None:
@@ -87,6 +88,7 @@ def line(
         why = "Nothing has been graded there, so what it is out of is not known."
     why = why or "Held." * given.held
     is_missing = given.missing and all(a.score is None for a in work.student.adjustments)
+    is_untimed = given.marked_late and given.days_late is None and not _is_set(work)
     return Line(
         key,
         "waiting" if why else "missing" if is_missing and not given.score else "graded",
@@ -97,7 +99,7 @@ def line(
         spent,
         tuple(part.cause for part in given.parts if part.cause),
         why,
-        is_untimed=given.marked_late and given.days_late is None and not _is_set(work),
+        system(attempt.lms).title if attempt and is_untimed else "",
     )
 
 

@@ -8,7 +8,7 @@ from autograder.intake.attempt import Attempt, numbered
 from autograder.intake.reading import Unread
 from autograder.intake.tree import Node
 from autograder.lms import disguise
-from autograder.lms.interface import FEEDBACK, Claims, Lms, Owner, named
+from autograder.lms.interface import FEEDBACK, Claims, Lms, Owner, Rows, named
 from autograder.lms.sheet import GROUPS, Listing, Sheet
 from autograder.lms.tables import Table, rough, squash
 
@@ -24,8 +24,8 @@ _NUMBERS = re.compile(r"(?:[1-9][0-9]{0,19}_)+")
 class Canvas(Lms):
     name, title = "canvas", "Canvas"
     has_plain_names = True
-    has_stamps = False
     takes_semicolons = True
+    if_unstamped = ""
 
     def claims(self, nodes: list[Node]) -> Claims:
         matches = _settled(named(_NAME, [node for node in nodes if not node.is_folder]))
@@ -95,6 +95,13 @@ class Canvas(Lms):
         section = table.column("section")
         leading = super().needed_columns(table) if section is None else range(section + 1)
         return [i for i in leading if squash(table.header[i]) not in GROUPS]
+
+    def without_export(self, column: str, grades: list[tuple[str, str, float]]) -> Rows:
+        return [
+            ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
+            ["Points Possible", "", "", "", "", 100],
+            *([name, number, "", "", "", grade] for name, number, grade in grades),
+        ]
 
     def feedback(self, path: str, returned_as: str, page: bytes) -> tuple[str, bytes]:
         ending, data = disguise.page_as(returned_as or "feedback.py", page)

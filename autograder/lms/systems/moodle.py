@@ -32,6 +32,7 @@ class Moodle(Lms):
     name, title = "moodle", "Moodle"
     stamps_in_sheet = True
     grade_heading = "grade"
+    if_unstamped = "Moodle's stamps are in its grading worksheet: give a fresh one as --gradebook."
 
     def claims(self, nodes: list[Node]) -> Claims:
         for node, found in named(_NAME, nodes):
