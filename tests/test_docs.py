@@ -8,7 +8,7 @@ from matplotlib.image import imread
 
 from autograder.cli import cli
 from autograder.gradebook.adjustments import read_adjustments
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -40,6 +40,8 @@ def test_commands_use_options_that_exist(page):
 def test_the_example_adjustments_can_be_read():
     guide = (ROOT / "docs" / "instructors.md").read_text("utf-8")
     example = re.search(r"```csv\n(.*?)```", guide, re.DOTALL)[1]
-    days, deadline, late, bonus, by_hand = read_adjustments(File("example.csv", example.encode()))
+    days, deadline, late, bonus, by_hand = read_adjustments(
+        CsvFile("example.csv", example.encode())
+    )
     assert (days.extension.days, deadline.extension.hour) == (2, 17)
     assert (late.days_late, bonus.points, by_hand.score) == (1, 1.5, 12)

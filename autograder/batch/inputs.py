@@ -19,7 +19,7 @@ from autograder.gradebook.settings import Options, updated
 from autograder.gradebook.store import Store
 from autograder.lms.sheet import Sheet
 from autograder.lms.systems import read_sheet
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 from autograder.lms.times import deadline
 
 
@@ -30,8 +30,8 @@ class Inputs:
     sheet: Sheet | None
     adjustments: list[Adjustment]
     marks: list[Line]
-    new_sheet: File | None
-    new_adjustments: File | None
+    new_sheet: CsvFile | None
+    new_adjustments: CsvFile | None
 
 
 def read_inputs(assignment: Assignment, store: Store, out: Path, options: Options) -> Inputs:
@@ -51,7 +51,7 @@ def read_inputs(assignment: Assignment, store: Store, out: Path, options: Option
                 f"{options.gradebook} is a file that grading writes. Give --gradebook the LMS's "
                 f"export, saved outside {out}."
             )
-        export = File.read(options.gradebook)
+        export = CsvFile.read(options.gradebook)
     sheet = read_sheet(export, setup.column) if export else kept_sheet(store, setup)
     if options.column and not sheet:
         raise UserError("--column names a column of the gradebook. Give --gradebook too.")
@@ -96,13 +96,13 @@ def _parts(assignment: Assignment, setup: Setup) -> tuple[Part, ...]:
 
 def _adjustments(
     store: Store, out: Path, path: Path | None
-) -> tuple[File | None, list[Adjustment]]:
+) -> tuple[CsvFile | None, list[Adjustment]]:
     """Return the file to copy into the folder, if there is one, and the lines that apply."""
     own = out / ADJUSTMENTS
-    kept = File(str(own), folders.read(own) or b"")
+    kept = CsvFile(str(own), folders.read(own) or b"")
     if path is None or path.resolve() == own.resolve():
-        return None, read_adjustments(File.read(own) if own.exists() or path else kept)
-    given = File.read(path)
+        return None, read_adjustments(CsvFile.read(own) if own.exists() or path else kept)
+    given = CsvFile.read(path)
     lines = read_adjustments(given)
     if kept.data != BLANK and digest(kept.data) != store.get("adjustments file", str):
         wanted = {replace(line, where="", read_as="") for line in lines}

@@ -7,7 +7,7 @@ from typing import cast, get_args
 from autograder.errors import UserError
 from autograder.gradebook.late import Choice, Length
 from autograder.gradebook.model import Adjustment
-from autograder.lms.tables import File, read_table, squash, to_number
+from autograder.lms.tables import CsvFile, read_table, squash, to_number
 from autograder.lms.times import read_time
 from autograder.wording import listed, moment, number
 
@@ -23,7 +23,7 @@ _LENGTH = re.compile(r"([+0-9.,]+) *(?:d|days?|(h|hrs?|hours?))?", re.IGNORECASE
 _YES, _NO = ("yes", "y", "x", "true", "1", "ex"), ("no", "n", "false", "0")
 
 
-def read_adjustments(file: File) -> list[Adjustment]:
+def read_adjustments(file: CsvFile) -> list[Adjustment]:
     if file.data == BLANK or not file.data.strip():
         return []
     table = read_table(file, _fit, _EXPECTED, typed=True)

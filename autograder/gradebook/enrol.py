@@ -16,7 +16,7 @@ from autograder.intake.attempt import safe_id
 from autograder.lms.roster import Link, Person, Roster, match
 from autograder.lms.sheet import Sheet
 from autograder.lms.systems import read_sheet
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 
 _SPARED = (
     "Nobody gets 0 for missing work yet, since this work may be theirs. In adjustments.csv, give "
@@ -36,7 +36,7 @@ class Enrolment:
 def kept_sheet(store: Store, setup: Setup) -> Sheet | None:
     if not (hash := store.get("sheet", str)):
         return None
-    return read_sheet(File("The gradebook that was last given", store.file(hash)), setup.column)
+    return read_sheet(CsvFile("The gradebook that was last given", store.file(hash)), setup.column)
 
 
 def enrol(store: Store, sheet: Sheet | None, lines: list[Adjustment], by: str) -> Enrolment:
@@ -125,17 +125,17 @@ def _take_times(
     for person in roster.people.values():
         if person.line is None:
             continue
-        standing = sheet.standing(person.line)
-        if standing.extension:
+        dates = sheet.dates(person.line)
+        if dates.extension:
             reason = f"granted in {sheet.lms.title}"
             own[person.student].append(
-                Adjustment(student=person.student, reason=reason, extension=standing.extension)
+                Adjustment(student=person.student, reason=reason, extension=dates.extension)
             )
         theirs = [i for i in person.attempts if attempts[i].student not in person.partners]
-        for place in reversed(theirs if standing.submitted else []):
+        for place in reversed(theirs if dates.submitted else []):
             one = attempts[place]
-            if not one.submitted and one.recorded != standing.submitted:
-                one = dataclasses.replace(one, recorded=standing.submitted)
+            if not one.submitted and one.recorded != dates.submitted:
+                one = dataclasses.replace(one, recorded=dates.submitted)
                 attempts[place] = store.save_attempt(one)
             if not one.by_hand:
                 break

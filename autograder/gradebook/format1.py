@@ -21,7 +21,7 @@ from autograder.gradebook.late import Policy
 from autograder.gradebook.model import Attempt, Change, Part, Setup, now
 from autograder.gradebook.results import summarise
 from autograder.gradebook.store import Store
-from autograder.lms.tables import File, to_number
+from autograder.lms.tables import CsvFile, to_number
 from autograder.testing.result import Result
 
 _TESTS = "format 1"  # which is no run's hash, so the next run tests everything again
@@ -60,7 +60,7 @@ def migrate(folder: Path, store: Store) -> None:
         store.put("uploaded", (store.get("sheet", str), False))
     store.put("setup", setup)
     store.put("adjustments file", state["adjustments"])
-    changes = File(str(folder / ADJUSTMENTS), read(folder / ADJUSTMENTS) or b"")
+    changes = CsvFile(str(folder / ADJUSTMENTS), read(folder / ADJUSTMENTS) or b"")
     enrol(store, kept_sheet(store, setup), read_adjustments(changes), by="")
     for work in store.works():
         if (student := work.student.id) in scores:

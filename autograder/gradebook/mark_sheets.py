@@ -11,7 +11,7 @@ from autograder.gradebook.marks import Answer, answer, pseudonyms, save_mark, te
 from autograder.gradebook.model import Mark, Notice, Part, digest
 from autograder.gradebook.store import Store
 from autograder.lms.roster import Roster
-from autograder.lms.tables import File, read_table, squash, to_number
+from autograder.lms.tables import CsvFile, read_table, squash, to_number
 from autograder.wording import count, listed, number
 
 COLUMNS = ("student", "question", "points", "comment", "out_of", "answer", "marked_by", "version")
@@ -36,7 +36,7 @@ def read_marks(path: Path) -> list[Line]:
     def fit(cells: list[str]) -> int:
         return set(COLUMNS[:3]) <= set(map(squash, cells))
 
-    table = read_table(File.read(path), fit, _EXPECTED, typed=True)
+    table = read_table(CsvFile.read(path), fit, _EXPECTED, typed=True)
     sheet, at = digest(str(path.resolve()))[:12], table.column("comment", "comments")
     return [
         Line(

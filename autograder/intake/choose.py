@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from autograder.course import Assignment
 from autograder.course.code import Code
 from autograder.errors import UserError
-from autograder.intake.contents import Contents, File, is_python
+from autograder.intake.contents import Contents, StudentFile, is_python
 from autograder.intake.functions import Functions
 from autograder.intake.tree import Node
 from autograder.source.files import is_course_file, with_helpers
@@ -19,7 +19,7 @@ _DOCUMENT = re.compile(r"\.(?:pdf|docx?|odt|rtf|pages|html?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Choice:
+class Pick:
     code: Code | None
     cause: str = ""  # why there is no code
     notes: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class _Candidate:
-    file: File
+    file: StudentFile
     code: Code
     functions: Functions
     tasks: frozenset[str]
@@ -77,35 +77,35 @@ class Chooser:
                     others[other] = frozenset(other.tasks or other.questions)
         return others
 
-    def choose(self, nodes: Iterable[Node], beside: Iterable[Node] = ()) -> Choice:
+    def choose(self, nodes: Iterable[Node], beside: Iterable[Node] = ()) -> Pick:
         """Choose among `nodes`. The files `beside` them can only be helpers."""
         try:
             return self.choose_from(Contents(nodes, self.tasks), beside)
         except Unreadable as problem:
-            return Choice(None, str(problem))
+            return Pick(None, str(problem))
 
-    def choose_from(self, contents: Contents, beside: Iterable[Node]) -> Choice:
+    def choose_from(self, contents: Contents, beside: Iterable[Node]) -> Pick:
         candidates, rejected = self._candidates(contents, beside)
         problems = contents.problems
         if not candidates:
             if problems:
-                return Choice(None, " ".join(map(str, problems[:3])))
+                return Pick(None, " ".join(map(str, problems[:3])))
             ask = f"Ask for {self.assignment.filename}, or mark it by hand."
             reason = "; ".join(rejected[:3]) or _no_code(contents.files)
-            return Choice(None, f"{reason}.", to_staff=ask)
+            return Pick(None, f"{reason}.", to_staff=ask)
         best, *rivals = self._best(candidates)
         if rivals:
-            return Choice(
+            return Pick(
                 None,
                 f"{_listed([c.file.path for c in (best, *rivals)])} hold different work on this "
                 "assignment.",
                 to_staff="Ask which one counts, and grade that file.",
             )
         if problems and not best.work >= self.tasks:
-            return Choice(None, f"{problems[0]} It may hold work that {best.file.path} lacks.")
+            return Pick(None, f"{problems[0]} It may hold work that {best.file.path} lacks.")
         documents = [file.path for file in contents.files if _DOCUMENT.search(file.node.name)]
         if documents and best.is_blank:
-            return Choice(
+            return Pick(
                 None,
                 f"{best.file.path} is the untouched stub.",
                 to_staff=f"See whether the work is in {_listed(documents)}.",
@@ -117,7 +117,7 @@ class Chooser:
         if passed_over:
             notes.append(f"graded {best.file.path}, not {_listed(passed_over)}")
         notes += self._remarks(best)
-        return Choice(best.code, "", tuple(notes), best.is_blank, best.file.folder)
+        return Pick(best.code, "", tuple(notes), best.is_blank, best.file.folder)
 
     def _candidates(
         self, contents: Contents, beside: Iterable[Node]
@@ -155,14 +155,14 @@ class Chooser:
                 )
         return candidates, rejected
 
-    def _folder_of_another(self, file: File) -> str:
+    def _folder_of_another(self, file: StudentFile) -> str:
         """Recognise `03_name/name.py`, even where this copy of the course lacks that assignment."""
         folder = file.folder[-1] if file.folder else ""
         is_named_for_it = re.fullmatch(rf"\d+_{re.escape(file.module)}", folder)
         in_course = is_named_for_it and file.folder[-2:-1] == ("assignments",)
         return folder if in_course and file.module != self.assignment.module else ""
 
-    def _objection(self, file: File, functions: Functions) -> str:
+    def _objection(self, file: StudentFile, functions: Functions) -> str:
         """Say why a file is not this assignment's, if it isn't."""
         if self.tasks <= functions.at_margin:
             return ""
@@ -186,9 +186,9 @@ class Chooser:
         return f"defines none of this assignment's {kind} ({_listed(names)})"
 
     def _helper(
-        self, contents: Contents, beside: Iterable[Node], importer: File, module: str
+        self, contents: Contents, beside: Iterable[Node], importer: StudentFile, module: str
     ) -> Code | None:
-        def named(files: Iterable[File]) -> list[File]:
+        def named(files: Iterable[StudentFile]) -> list[StudentFile]:
             return [
                 file
                 for file in files
@@ -204,7 +204,7 @@ class Chooser:
             nearest = min(own, key=lambda f: (f.folder != importer.folder, -f.node.upload))
             return contents.code(nearest)
         near = (node for node in beside if node.name.startswith(module))
-        for file in named(File((), n) for n in near if not (n.is_link or n.is_folder)):
+        for file in named(StudentFile((), n) for n in near if not (n.is_link or n.is_folder)):
             code = contents.code(file)
             # A file with a task in it is a classmate's submission.
             if not self.tasks & Functions(code.text).defined:
@@ -241,7 +241,7 @@ class Chooser:
             is_python(a.node.name) and not is_python(b.node.name)
         )
 
-    def _is_in_place(self, file: File) -> bool:
+    def _is_in_place(self, file: StudentFile) -> bool:
         """Say whether a file is where a student's repository keeps this assignment."""
         in_folder = file.folder[-1:] == (self.assignment.name,)
         names = (self.assignment.filename, f"{self.assignment.module}.ipynb")
@@ -262,7 +262,7 @@ class Chooser:
         return []
 
 
-def _upload_name(file: File) -> tuple[str, str]:
+def _upload_name(file: StudentFile) -> tuple[str, str]:
     return file.module, file.node.name.rpartition(".")[2]
 
 
@@ -270,7 +270,7 @@ def _is_helper_of(candidate: _Candidate, importer: _Candidate) -> bool:
     return importer.code.helpers.get(candidate.file.module) == candidate.code.text
 
 
-def _no_code(files: list[File]) -> str:
+def _no_code(files: list[StudentFile]) -> str:
     if not files:
         return "The submission has no files"
     return f"There is no Python file or notebook to grade, only {_listed([f.path for f in files])}"

@@ -36,7 +36,7 @@ def stem(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class File:
+class StudentFile:
     folder: tuple[str, ...]  # within the submission; a zip counts as a folder
     node: Node
 
@@ -64,14 +64,14 @@ class Contents:
     """One student's files. `problems` lists the zips, folders and links that stayed shut."""
 
     def __init__(self, nodes: Iterable[Node], tasks: Collection[str]) -> None:
-        self.files: list[File] = []
+        self.files: list[StudentFile] = []
         self.problems: list[Unreadable] = []
         self._tasks = tasks
         self._entries = self._bytes = self._source = 0
-        self._decoded: dict[File, Code] = {}
+        self._decoded: dict[StudentFile, Code] = {}
         self._walk((), list(nodes))
 
-    def code(self, file: File) -> Code:
+    def code(self, file: StudentFile) -> Code:
         if file not in self._decoded:
             self._spend(file.node)
             name, data = file.node.name, file.node.read()
@@ -122,7 +122,7 @@ class Contents:
         elif _OTHER_ARCHIVE.search(node.name):
             raise Unreadable(f"{node.name} is an archive, but not a zip", "Unpack it first")
         else:
-            self.files.append(File(folder, node))
+            self.files.append(StudentFile(folder, node))
 
     def _count(self, entries: int) -> None:
         self._entries += entries

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.course.code import MAX_DATA_BYTES, MAX_DATA_FILES, Code
-from autograder.intake.contents import File, is_python
+from autograder.intake.contents import StudentFile, is_python
 from autograder.intake.tree import Node
 from autograder.source.data import endings_in, paths_in
 from autograder.source.limits import Unreadable
@@ -16,7 +16,7 @@ MAX_ATTACHMENT_BYTES = 50_000_000  # of one attempt
 _ATTACHMENT = re.compile(r"\.(?:pdf|png|jpe?g|gif|webp|heic)$", re.IGNORECASE)
 
 
-def attachments(files: list[File]) -> tuple[dict[str, bytes], list[str]]:
+def attachments(files: list[StudentFile]) -> tuple[dict[str, bytes], list[str]]:
     """Return the PDFs and pictures by path, and a note on any that were left out."""
     # A repository holds the figures of every handout.
     course = {file.folder for file in files if file.node.name == "assignment.toml"}
@@ -30,11 +30,13 @@ def attachments(files: list[File]) -> tuple[dict[str, bytes], list[str]]:
     return _within(pdfs_first, MAX_ATTACHMENT_BYTES, "PDFs and pictures")
 
 
-def with_data(code: Code, folder: tuple[str, ...], files: list[File]) -> tuple[Code, list[str]]:
+def with_data(
+    code: Code, folder: tuple[str, ...], files: list[StudentFile]
+) -> tuple[Code, list[str]]:
     """Return `code`, which is in `folder`, with the files that it names."""
     paths = paths_in(code)
     endings = endings_in(paths)
-    wanted: dict[str, File] = {}
+    wanted: dict[str, StudentFile] = {}
     data = [file for file in files if paths and not is_python(file.node.name)]
     for file in sorted(data, key=lambda file: (file.folder != folder, -file.node.upload)):
         name, inner = file.node.name, file.folder[len(folder) :]
@@ -59,11 +61,13 @@ def out_of_reach(code: Code, beside: Iterable[Node]) -> list[str]:
     ]
 
 
-def _is_pdf(file: File) -> bool:
+def _is_pdf(file: StudentFile) -> bool:
     return file.node.name.lower().endswith(".pdf")
 
 
-def _within(files: dict[str, File], limit: int, kind: str) -> tuple[dict[str, bytes], list[str]]:
+def _within(
+    files: dict[str, StudentFile], limit: int, kind: str
+) -> tuple[dict[str, bytes], list[str]]:
     kept: dict[str, bytes] = {}
     notes, room = [], limit
     for path, file in files.items():

@@ -10,7 +10,7 @@ from autograder.errors import UserError
 from autograder.intake import extras
 from autograder.intake.attempt import Attempt, safe_id
 from autograder.intake.choose import Chooser
-from autograder.intake.contents import Contents, File
+from autograder.intake.contents import Contents, StudentFile
 from autograder.intake.tree import Node, on_disk
 from autograder.source.limits import Unreadable
 
@@ -52,20 +52,20 @@ def _read(chooser: Chooser, unread: Unread, lent: list[Node]) -> Attempt:
     attempt = unread.attempt
     try:
         contents = Contents(unread.files(), chooser.tasks)
-        choice = chooser.choose_from(contents, (*unread.beside, *lent))
+        pick = chooser.choose_from(contents, (*unread.beside, *lent))
     except Unreadable as problem:
         return replace(attempt, review=str(problem), cause=str(problem))
     attachments, left_out = extras.attachments(contents.files)
-    if code := choice.code:
-        earlier = [File((), node) for node in lent if not (node.is_link or node.is_folder)]
-        code, unread_data = extras.with_data(code, choice.folder, [*contents.files, *earlier])
+    if code := pick.code:
+        earlier = [StudentFile((), node) for node in lent if not (node.is_link or node.is_folder)]
+        code, unread_data = extras.with_data(code, pick.folder, [*contents.files, *earlier])
         left_out += unread_data + extras.out_of_reach(code, unread.beside)
     return replace(
         attempt,
         code=code,
-        review=choice.review,
-        cause=choice.cause,
-        notes=(*attempt.notes, *choice.notes, *left_out),
-        is_blank=choice.is_blank,
+        review=pick.review,
+        cause=pick.cause,
+        notes=(*attempt.notes, *pick.notes, *left_out),
+        is_blank=pick.is_blank,
         attachments=attachments,
     )

@@ -11,8 +11,8 @@ from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.intake.attempt import Attempt, folded, is_zip, namesake_id, safe_id, tagged
 from autograder.intake.choose import Chooser
-from autograder.intake.layout import Download, Layout
 from autograder.intake.reading import Unread, read_attempts
+from autograder.intake.sort import Download, Sorter
 from autograder.intake.tree import Node, on_disk
 from autograder.lms.systems import systems
 
@@ -53,9 +53,9 @@ def find(
     with ExitStack() as open_files:
         ignored = frozenset(Path(path).resolve() for path in ignore)
         earlier = frozenset(map(Path, set((known or {}).values()) - {""}))
-        layout = Layout(assignment, recognise, ignored, open_files, earlier)
+        sorter = Sorter(assignment, recognise, ignored, open_files, earlier)
         found: dict[tuple[str, str], list[Unread]] = defaultdict(list)
-        for one in layout.attempts(paths):
+        for one in sorter.attempts(paths):
             # An LMS says who is who. Plain files in two folders may be two namesakes'.
             place = one.attempt.lms or one.attempt.origin
             if is_zip(place) and namesake_id(one.attempt) not in (known or {}):
@@ -67,8 +67,8 @@ def find(
                 f"These downloads come from {' and '.join(names)}. "
                 "Grade each into a folder of its own."
             )
-        students = _with_ids(found, known or {}, layout.warnings)
-        yield Found("".join(names), layout.warnings, students, Chooser(assignment))
+        students = _with_ids(found, known or {}, sorter.warnings)
+        yield Found("".join(names), sorter.warnings, students, Chooser(assignment))
 
 
 def recognise(nodes: list[Node]) -> Download:

@@ -1,7 +1,7 @@
 """What a module in `systems/` says about its LMS. The defaults fit a spreadsheet of one's own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -18,16 +18,15 @@ _POINTS = re.compile(r"(?:\[[^:\]]*:(?: up to)?|Max ?Points:) ?([0-9]+(?:[.,][0-
 
 # Each node of a download, with the attempt that it is part of.
 Claims = Iterator[tuple[Node, Unread]]
-Rows = list[list[str | float]]  # of a table, the header first
+Rows = Sequence[Sequence[str | float]]  # of a table, the header first
 
 
 @dataclass(frozen=True)
-class Standing:
+class Dates:
     """What the sheet says of one student's submission. Its times have no zone."""
 
     submitted: datetime | None = None
     extension: datetime | None = None  # a deadline of their own
-    is_draft: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Lms:
     title = "your spreadsheet"
     has_plain_names = False  # so plain that a few files may match them by chance
     own_files: tuple[str, ...] = ("index.html",)  # in a download, and nobody's work
-    stamps_in_sheet = False  # whether the times of submission come from `standing`
+    stamps_in_sheet = False  # whether the times of submission come from `dates`
     groups_share_id = False  # each member has an attempt, and all have the same `keys["id"]`
     takes_semicolons = False  # between the cells of an import
     takes_bom = True
@@ -94,8 +93,8 @@ class Lms:
         given = (table.cell(line, "maximumgrade", "maxpoints") for line in table.rows)
         return next(filter(to_number, given), "")
 
-    def standing(self, sheet: Sheet, line: int) -> Standing:
-        return Standing()
+    def dates(self, sheet: Sheet, line: int) -> Dates:
+        return Dates()
 
     def notes(self, sheet: Sheet, line: int) -> tuple[str, ...]:
         """Return what a student's row and page should say, of what the sheet knows."""

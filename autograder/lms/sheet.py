@@ -13,7 +13,7 @@ from autograder.lms.tables import Table, plain_id, rough, squash, to_number
 from autograder.wording import number
 
 if TYPE_CHECKING:
-    from autograder.lms.interface import Lms, Standing
+    from autograder.lms.interface import Dates, Lms
 
 # Headings, as `squash` leaves them. The keys mean the same outside the LMS, and all term.
 IDS = ("id", "identifier", "submissionid")
@@ -72,8 +72,8 @@ class Sheet:
         said = (self.table.cell(line, "status").casefold(), self.cell(line).casefold())
         return any(text.startswith(("submitted", "graded", "ungraded", "needs ")) for text in said)
 
-    def standing(self, line: int) -> "Standing":
-        return self.lms.standing(self, line)
+    def dates(self, line: int) -> "Dates":
+        return self.lms.dates(self, line)
 
     def label(self, line: int) -> str:
         one = self.listings[line]

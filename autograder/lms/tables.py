@@ -25,14 +25,14 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?
 
 
 @dataclass(frozen=True)
-class File:
+class CsvFile:
     """A file that was read whole, so that what was checked is what is kept."""
 
     name: str
     data: bytes
 
     @classmethod
-    def read(cls, path: Path) -> "File":
+    def read(cls, path: Path) -> "CsvFile":
         if not path.is_file():
             problem = "is not a file" if path.exists() else "does not exist"
             raise UserError(f"{path} {problem}. Give the path of a CSV file.")
@@ -70,7 +70,7 @@ class Table:
 
 
 def read_table(
-    file: File, fit: Callable[[list[str]], int], expected: str, typed: bool = False
+    file: CsvFile, fit: Callable[[list[str]], int], expected: str, typed: bool = False
 ) -> Table:
     """Return the table under the row that, by `fit`, looks most like its header.
 
@@ -131,7 +131,7 @@ def to_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def _text(file: File) -> tuple[str, str]:
+def _text(file: CsvFile) -> tuple[str, str]:
     import chardet  # slow to import, and many runs read no table
 
     if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

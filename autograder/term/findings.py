@@ -28,7 +28,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonMistake:
     name: str
     keys: list[str]
     students: int
@@ -111,7 +111,7 @@ def topics(term: Term) -> list[Summary]:
     return sorted((one for one in found if one.mean is not None), key=lambda one: one.mean or 0)
 
 
-def mistakes(term: Term) -> list[Mistake]:
+def mistakes(term: Term) -> list[CommonMistake]:
     """Return the mistakes made more than once: those of several assignments first."""
     keys, times = defaultdict(set), defaultdict(list)
     for total in term.totals:
@@ -121,7 +121,9 @@ def mistakes(term: Term) -> list[Mistake]:
         for name, often in Counter(name for name, _ in made).items():
             times[name].append(often)
     found = (
-        Mistake(name, [k for k in term.setups if k in keys[name]], len(n), len(n) - n.count(1))
+        CommonMistake(
+            name, [k for k in term.setups if k in keys[name]], len(n), len(n) - n.count(1)
+        )
         for name, n in times.items()
         if sum(n) > 1
     )

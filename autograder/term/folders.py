@@ -15,12 +15,12 @@ from autograder.gradebook.store import Store
 from autograder.lms.roster import match
 from autograder.lms.sheet import Sheet
 from autograder.lms.systems import read_sheet
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 from autograder.lms.times import local
 from autograder.term import totals
-from autograder.term.people import Person, identify
+from autograder.term.people import Classmate, identify
 from autograder.term.plan import Plan
-from autograder.term.totals import Line, Total
+from autograder.term.totals import StatementLine, Total
 
 EXPORT = "gradebook"  # stands for term.toml's own export among the folders' keys, and is never one
 
@@ -50,7 +50,9 @@ def read_term(plan: Plan) -> Term:
         else:
             kept = ((key, kept_sheet(stores[key], setups[key])) for key in reversed(setups))
             sheet_key, sheet = next((pair for pair in kept if pair[1]), ("", None))
-        lines: dict[Person, list[Line]] = {person: [] for person in identify(plan, classes)}
+        lines: dict[Classmate, list[StatementLine]] = {
+            person: [] for person in identify(plan, classes)
+        }
         for key, setup in setups.items():
             _add_lines(plan, key, setup, stores[key], lines)
         edited = [key for key in setups if _is_edited(plan.beside(key), stores[key])]
@@ -74,7 +76,7 @@ def _paths(plan: Plan) -> dict[str, Path]:
 
 def _export(plan: Plan) -> Sheet | None:
     try:
-        return read_sheet(File.read(plan.beside(plan.gradebook)), plan.column)
+        return read_sheet(CsvFile.read(plan.beside(plan.gradebook)), plan.column)
     except UserError as error:
         message = str(error).replace("--column", "`column`")
         raise UserError(f"{plan.path}, gradebook and column: {message}") from None
@@ -83,7 +85,7 @@ def _export(plan: Plan) -> Sheet | None:
 def _is_edited(folder: Path, store: Store) -> bool:
     if (data := read(folder / ADJUSTMENTS)) is None:
         return False
-    typed = read_adjustments(File(str(folder / ADJUSTMENTS), data))
+    typed = read_adjustments(CsvFile(str(folder / ADJUSTMENTS), data))
     applied = store.get("adjustments", list[Adjustment]) or []
     now, then = ({(a.student, described(a)) for a in lines} for lines in (typed, applied))
     return now != then
@@ -98,16 +100,16 @@ def _by_deadline(setups: dict[str, Setup]) -> dict[str, Setup]:
 
 
 def _add_lines(
-    plan: Plan, key: str, setup: Setup, store: Store, lines: dict[Person, list[Line]]
+    plan: Plan, key: str, setup: Setup, store: Store, lines: dict[Classmate, list[StatementLine]]
 ) -> None:
     rubric, weight = store.rubric(), plan.weights[key]
     for person, earlier in lines.items():
         own = person.allowance
         if key in own.excused:
-            earlier.append(Line(key, "excused"))
+            earlier.append(StatementLine(key, "excused"))
         elif student := person.rows.get(key):
             left = plan.slip_days_for(own) - sum(line.slip_days for line in earlier)
             work, left = store.work(student), left if weight else 0
             earlier.append(totals.line(key, work, setup, rubric, own.extension, left))
         else:
-            earlier.append(Line(key, "missing", Fraction()))
+            earlier.append(StatementLine(key, "missing", Fraction()))

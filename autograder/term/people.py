@@ -23,7 +23,7 @@ BY_NAME = (
 
 
 @dataclass(eq=False)
-class Person:
+class Classmate:
     rows: dict[str, Student]  # by the folder's key
     has_id: bool  # that lasts
     id: str = ""
@@ -48,14 +48,14 @@ class Person:
         return self.id if self.name == self.id else f"{self.name} ({self.id})"
 
 
-def identify(plan: Plan, classes: Mapping[str, Sequence[Student]]) -> list[Person]:
+def identify(plan: Plan, classes: Mapping[str, Sequence[Student]]) -> list[Classmate]:
     """Return the term's students, from each folder's. The folders are in the order of time."""
     people = _People(classes)
     for who, own in plan.students.items():
         if own.also is not None:
             people.join_as_told(who, own.also, plan.where(who))
     people.join_by_name(plan.match_names)
-    said: dict[Person, str] = {}
+    said: dict[Classmate, str] = {}
     for who, own in plan.students.items():
         person = people.find(who, plan.where(who))
         if said.setdefault(person, who) != who:
@@ -75,7 +75,7 @@ def identify(plan: Plan, classes: Mapping[str, Sequence[Student]]) -> list[Perso
 
 class _People:
     def __init__(self, classes: Mapping[str, Sequence[Student]]) -> None:
-        self.at: dict[tuple[str, str], Person] = {}  # by folder and id
+        self.at: dict[tuple[str, str], Classmate] = {}  # by folder and id
         self.called: dict[tuple[int, str], list[tuple[str, str]]] = defaultdict(list)
         shared = set()  # an id that two classmates have tells nothing
         for students in classes.values():
@@ -87,17 +87,17 @@ class _People:
             for student in students:
                 place, ids = (key, student.id), _ids(student)
                 lasting = [id for id in ids if id not in shared]
-                self.at[place] = Person({key: student}, has_id=bool(lasting))
+                self.at[place] = Classmate({key: student}, has_id=bool(lasting))
                 for id in lasting:
                     self._join_by_id(self.at[first.setdefault(id, place)], self.at[place], id)
                 for id in {*ids, plain(student.id)}:
                     self.called[0, id].append(place)
                 self.called[1, spelled(student.name)].append(place)
 
-    def all(self) -> list[Person]:
+    def all(self) -> list[Classmate]:
         return list(dict.fromkeys(self.at.values()))
 
-    def find(self, who: str, where: str) -> Person:
+    def find(self, who: str, where: str) -> Classmate:
         key, _, id = who.rpartition("/")
         places = [(key, id)] if (key, id) in self.at else self.called.get((0, plain_id(who)))
         places = places or self.called.get((1, _spelling(who)), [])
@@ -146,7 +146,7 @@ class _People:
                 if twin := next(apart, None):
                     person.doubt = f'"{person.place}" has the name of "{twin.place}". {_ALSO}'
 
-    def _join_by_id(self, person: Person, other: Person, id: str) -> None:
+    def _join_by_id(self, person: Classmate, other: Classmate, id: str) -> None:
         if person is other:
             return
         if person.rows.keys().isdisjoint(other.rows):
@@ -154,7 +154,7 @@ class _People:
         doubt = f'"{person.place}" and "{other.place}" both have the id {id}. {_ALSO}'
         person.doubt = other.doubt = doubt
 
-    def _join(self, person: Person, other: Person) -> None:
+    def _join(self, person: Classmate, other: Classmate) -> None:
         person.rows |= other.rows
         person.has_id |= other.has_id
         person.is_settled |= other.is_settled
@@ -163,7 +163,7 @@ class _People:
             self.at[key, row.id] = person
 
 
-def _doubt_strays(everyone: list[Person], keys: list[str], trusts_names: bool) -> None:
+def _doubt_strays(everyone: list[Classmate], keys: list[str], trusts_names: bool) -> None:
     """Doubt work that can't be placed, and every zero that it may belong in place of."""
     linked = {key for person in everyone if len(person.rows) > 1 for key in person.rows}
     strays: dict[str, list[str]] = defaultdict(list)
@@ -194,7 +194,7 @@ def _ids(student: Student) -> list[str]:
     return list(dict.fromkeys([*student.aliases, *[student.id.casefold()] * is_numbered]))
 
 
-def _lasting_name(person: Person) -> str:
+def _lasting_name(person: Classmate) -> str:
     """Return their id in grades.csv, unless that holds a number that is one assignment's."""
     rows = sorted(person.rows.values(), key=lambda row: bool(row.attempts))[::-1]
     lasting = (row.id for row in rows if plain_id(row.id) in _ids(row))

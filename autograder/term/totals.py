@@ -14,11 +14,11 @@ from autograder.gradebook.grade import Rubric, candidates, grade
 from autograder.gradebook.late import Length
 from autograder.gradebook.model import Grade, Setup, Step, Work
 from autograder.lms.systems import system
-from autograder.term.people import Person
+from autograder.term.people import Classmate
 from autograder.term.plan import Plan
 
 
-class Line(Struct, frozen=True, gc=False):
+class StatementLine(Struct, frozen=True, gc=False):
     """One student's result in one assignment."""
 
     key: str
@@ -39,15 +39,15 @@ class Line(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True)
 class Total:
-    person: Person
-    lines: list[Line]  # in the order of the deadlines
+    person: Classmate
+    lines: list[StatementLine]  # in the order of the deadlines
     dropped: frozenset[str]
     counted: dict[str, float]  # the weight of each assignment that is in the total
     percent: float | None
     letter: str
 
     @property
-    def waiting(self) -> list[Line]:
+    def waiting(self) -> list[StatementLine]:
         return [line for line in self.lines if line.status == "waiting"]
 
     @property
@@ -67,13 +67,13 @@ class Total:
 
 def line(
     key: str, work: Work, setup: Setup, rubric: Rubric, extension: Length | None, slip_days: int
-) -> Line:
+) -> StatementLine:
     """Grade a student again, with their standing extension and their remaining slip days."""
     if extension:
         setup = replace(setup, policy=replace(setup.policy, extension=extension))
     given, spent = _with_slip_days(work, setup, rubric, slip_days)
     if given.excused:
-        return Line(key, "excused")
+        return StatementLine(key, "excused")
     why, attempt = given.review, work.attempt(given.attempt)
     is_untested = attempt and not (attempt.tested and attempt.tested.tests == setup.tests)
     if attempt and attempt.code_id and is_untested and given.review and (extension or spent):
@@ -89,7 +89,7 @@ def line(
     why = why or "Held." * given.held
     is_missing = given.missing and all(a.score is None for a in work.student.adjustments)
     is_untimed = given.marked_late and given.days_late is None and not _is_set(work)
-    return Line(
+    return StatementLine(
         key,
         "waiting" if why else "missing" if is_missing and not given.score else "graded",
         share,
@@ -103,7 +103,7 @@ def line(
     )
 
 
-def total(plan: Plan, person: Person, lines: list[Line]) -> Total:
+def total(plan: Plan, person: Classmate, lines: list[StatementLine]) -> Total:
     scored = {
         line.key: (_exact(plan.weights[line.key]), line.share)
         for line in lines

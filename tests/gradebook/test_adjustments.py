@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from autograder.errors import UserError
 from autograder.gradebook.adjustments import COLUMNS, read_adjustments
 from autograder.gradebook.late import Length
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 
 PIECES = [*COLUMNS, "ada", "1", "2,5", "1e999", "", '"', "2026-03-06", "x"]
 GRIDS = st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map(",".join), max_size=4)
@@ -15,7 +15,7 @@ SOUND = "student,points,reason\nada,1,Bonus\n"
 
 
 def adjustments(text):
-    return read_adjustments(File("f", text.encode()))
+    return read_adjustments(CsvFile("f", text.encode()))
 
 
 @given(st.sampled_from(["", SOUND]), GRIDS.map("\n".join))

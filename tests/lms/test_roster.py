@@ -17,7 +17,7 @@ from autograder.lms import systems
 from autograder.lms.downloads import find
 from autograder.lms.roster import Link, match
 from autograder.lms.systems import read_sheet, system
-from autograder.lms.tables import File
+from autograder.lms.tables import CsvFile
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (5500),HW (5501),Current Score
@@ -51,7 +51,7 @@ PAGE = b"<style>p{}</style><h1>Score: 7</h1><p>a &lt; b \xe2\x9c\x93</p><pre>x\n
 
 
 def sheet(text):
-    return read_sheet(File("book.csv", text.encode()), "" if "Identifier" in text else "HW")
+    return read_sheet(CsvFile("book.csv", text.encode()), "" if "Identifier" in text else "HW")
 
 
 @pytest.fixture(scope="module")
@@ -235,16 +235,17 @@ def test_moodle_advice_comes_only_when_rows_would_be_skipped():
 def test_moodles_status_gives_extensions_and_drafts(attempts, tail):
     status = f'"Draft (not submitted) - Extension granted until: Mon, 9 March 2026, 5:00 PM{tail}"'
     book = sheet(MOODLE.replace("Submitted for grading", status, 1))
-    ada, bo, _ = map(book.standing, book.students)
-    assert (ada.extension, ada.is_draft) == (datetime(2026, 3, 9, 17), True)
-    assert (bo.extension, bo.is_draft) == (None, False)
+    ada, bo, _ = map(book.dates, book.students)
+    assert (ada.extension, bo.extension) == (datetime(2026, 3, 9, 17), None)
+    notes = [book.lms.notes(book, line) for line in book.students[:2]]
+    assert notes == [("Moodle has this work as a draft that was not submitted",), ()]
     assert "draft" in match(attempts(moodle([ADA])), book).people["ada_quill_12"].notes[0]
 
 
 def test_a_moodle_override_is_an_extension():
     days = ["Due date", "6 March 2026", "9 March 2026", "6 March 2026"]
     book = sheet("\n".join(map(",".join, zip(MOODLE.splitlines(), days, strict=True))))
-    extensions = [book.standing(line).extension for line in book.students]
+    extensions = [book.dates(line).extension for line in book.students]
     assert extensions == [None, datetime(2026, 3, 9, 23, 59, 59), None]
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from autograder.errors import UserError
 from autograder.lms.systems import read_sheet
-from autograder.lms.tables import MAX_TABLE_BYTES, File, read_table, to_number
+from autograder.lms.tables import MAX_TABLE_BYTES, CsvFile, read_table, to_number
 
 NAMES = st.text(st.characters(categories=["L", "N", "P", "Zs"]) | st.sampled_from('",;\t\n'))
 PIECES = ["ID", "SIS Login ID", "Points Possible", "Identifier", "Grade", "Participant 1", "HW",
@@ -25,7 +25,7 @@ SOUND = [
 
 
 def names_in(data):
-    table = read_table(File("f", data), lambda cells: cells == ["id", "name"], "")
+    table = read_table(CsvFile("f", data), lambda cells: cells == ["id", "name"], "")
     return [name for _, name in table.rows.values()]
 
 
@@ -87,7 +87,7 @@ def test_one_accent_at_the_end_of_a_long_file_is_seen():
 def test_any_file_is_read_or_refused(start, lines, junk):
     data = (start + "\n".join(lines)).encode() + junk
     try:
-        sheet = read_sheet(File("book.csv", data), "HW")
+        sheet = read_sheet(CsvFile("book.csv", data), "HW")
     except UserError as error:
         assert data.decode("latin-1") not in SOUND
         assert "book.csv" in str(error)
@@ -101,7 +101,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as stream:
         stream.truncate(MAX_TABLE_BYTES + 1)
     with pytest.raises(UserError, match="limit of 20 MB"):
-        File.read(tmp_path / "huge.csv")
+        CsvFile.read(tmp_path / "huge.csv")
 
 
 @given(st.decimals(-999, 999, places=2), st.sampled_from(".,"))

@@ -9,7 +9,7 @@ from functools import cache
 from autograder.errors import UserError
 from autograder.lms.interface import Lms, Spreadsheet
 from autograder.lms.sheet import WHO, Sheet, is_points, title
-from autograder.lms.tables import File, Table, read_table, squash, to_number
+from autograder.lms.tables import CsvFile, Table, read_table, squash, to_number
 
 _EXPECTED = "Give the gradebook as your LMS exports it, with the columns that name each student."
 
@@ -25,7 +25,7 @@ def system(name: str) -> Lms:
     return systems()[name] if name else Spreadsheet()
 
 
-def read_sheet(file: File, column: str) -> Sheet:
+def read_sheet(file: CsvFile, column: str) -> Sheet:
     """Return an export. `column` is the title of the one to fill, if it has several."""
 
     def fit(cells: list[str]) -> int:

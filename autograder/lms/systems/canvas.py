@@ -97,11 +97,9 @@ class Canvas(Lms):
         return [i for i in leading if squash(table.header[i]) not in GROUPS]
 
     def without_export(self, column: str, grades: list[tuple[str, str, float]]) -> Rows:
-        return [
-            ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
-            ["Points Possible", "", "", "", "", 100],
-            *([name, number, "", "", "", grade] for name, number, grade in grades),
-        ]
+        header = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section", column)
+        rows = [("Points Possible", "", 100), *grades]
+        return [header, *((name, number, "", "", "", grade) for name, number, grade in rows)]
 
     def feedback(self, path: str, returned_as: str, page: bytes) -> tuple[str, bytes]:
         ending, data = disguise.page_as(returned_as or "feedback.py", page)

@@ -10,7 +10,7 @@ from autograder.errors import UserError
 from autograder.intake.attempt import Attempt, numbered
 from autograder.intake.reading import Unread
 from autograder.intake.tree import Node
-from autograder.lms.interface import FEEDBACK, Claims, Lms, Owner, Standing, named
+from autograder.lms.interface import FEEDBACK, Claims, Dates, Lms, Owner, named
 from autograder.lms.sheet import Listing, Sheet
 from autograder.lms.tables import Table, rough, to_number
 from autograder.lms.times import read_time
@@ -69,7 +69,7 @@ class Moodle(Lms):
             return next(filter(to_number, beside), "")
         return super().points(table, column)
 
-    def standing(self, sheet: Sheet, line: int) -> Standing:
+    def dates(self, sheet: Sheet, line: int) -> Dates:
         table, where = sheet.table, sheet.table.where(line)
         if not _is_english(table):
             raise UserError(
@@ -79,10 +79,9 @@ class Moodle(Lms):
         granted = _EXTENSION.search(table.cell(line, "status"))
         own, usual = _time(table.cell(line, "duedate"), where), _usual_deadline(table)
         override = own if own and usual and own > usual else None
-        return Standing(
+        return Dates(
             _time(table.cell(line, "lastmodifiedsubmission"), where),
             _time(granted[1], where) if granted else override,
-            is_draft=bool(self.notes(sheet, line)),
         )
 
     def notes(self, sheet: Sheet, line: int) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ _PATH_HELP = "Give a .py or .ipynb file, a folder of submissions, or the zip fro
 
 
 @dataclass
-class Layout:
+class Sorter:
     assignment: Assignment
     recognise: Callable[[list[Node]], Download]
     ignore: frozenset[Path]
