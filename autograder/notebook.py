@@ -17,7 +17,7 @@ from autograder.course.code import Code
 from autograder.errors import UserError
 from autograder.runner.experiment import doubt, draw_and_test
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.source.files import with_neighbours
 from autograder.source.needed import only_needed
 from autograder.source.notebooks import from_notebook

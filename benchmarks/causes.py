@@ -22,7 +22,7 @@ import psutil
 from autograder.course import Course
 from autograder.course.code import Code
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 ROOT = Path(__file__).parent.parent
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from autograder.course import Course
 from autograder.course.code import Code
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.source import stub
 
 HEAD = "import numpy as np\n"

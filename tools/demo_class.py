@@ -24,7 +24,8 @@ from made_up import MadeUp, submissions
 from autograder.course import Assignment, Course, read_text
 from autograder.errors import UserError
 from autograder.gradebook.folder import LABEL
-from autograder.sandbox.canary import for_class
+from autograder.runner.grader import Grader
+from autograder.sandbox.isolation import NotConfined, for_class
 
 SIZE = 30
 COLUMN = "Homework"
@@ -133,11 +134,16 @@ def grade(assignment: Assignment, download: Path, graded: Path) -> None:
         *("--adjustments", str(download / "adjustments.csv")),
         *("--marks", str(download / "marks.csv"), "--out", str(graded)),
     ]
+    mlcourse(*arguments, *unconfined_if_needed(assignment))
+
+
+def unconfined_if_needed(assignment: Assignment) -> list[str]:
+    """Return that option where it is needed. It is safe here: the submissions are our own."""
     try:
-        for_class(assignment.course)
-    except UserError:
-        arguments.append("--unconfined")  # safe here: the submissions are this script's own
-    mlcourse(*arguments)
+        Grader(assignment, for_class(assignment.course)).close()
+    except NotConfined:
+        return ["--unconfined"]
+    return []
 
 
 def mlcourse(*arguments: str) -> None:

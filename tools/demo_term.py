@@ -13,12 +13,12 @@ import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from demo_class import unconfined_if_needed
 from made_up import submissions
 
 from autograder.course import Assignment, Course
 from autograder.errors import UserError
 from autograder.gradebook.folder import LABEL
-from autograder.sandbox.canary import for_class
 
 SIZE = 12
 FIRST_DUE = datetime(2026, 2, 6, 23, 59)
@@ -73,11 +73,8 @@ def make_week(assignment: Assignment, week: int, due: datetime, stem: Path) -> N
 def demo(out: Path) -> int:
     course, download = Course.find(), out / "download"
     download.mkdir(parents=True, exist_ok=True)
-    command, unconfined = [sys.executable, "-m", "autograder"], []
-    try:
-        for_class(course)
-    except UserError:
-        unconfined = ["--unconfined"]  # safe here: the submissions are this script's own
+    command = [sys.executable, "-m", "autograder"]
+    unconfined = unconfined_if_needed(course.assignment("01"))
     print(f"\nGrading three weeks of a made-up term, for {SIZE} students, in {out}.", flush=True)
     for week, name in enumerate(("01", "02", "03")):
         key, due = f"hw{week + 1}", FIRST_DUE + timedelta(weeks=week)

@@ -33,7 +33,7 @@ from autograder.batch.pool import default_jobs
 from autograder.course import Assignment, Course, read_text
 from autograder.course.code import Code
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.testing.result import Outcome
 
 TARGET = 0.98

@@ -9,7 +9,7 @@ from autograder.course import Assignment, Course
 from autograder.errors import UserError
 from autograder.runner.experiment import draw
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.source import stub
 
 

@@ -19,8 +19,9 @@ from autograder.batch.stopped import lost
 from autograder.course import Assignment, engine_digest
 from autograder.course.code import Code
 from autograder.errors import UserError
+from autograder.runner import start
 from autograder.sandbox import packages
-from autograder.sandbox.isolation import Isolation
+from autograder.sandbox.isolation import Isolation, for_class
 from autograder.testing.result import Result
 
 K = TypeVar("K")
@@ -151,9 +152,6 @@ def _task(setting: dict[str, Any], digest: str, code: Code) -> Result:
 def _grader(setting: dict[str, Any], digest: str) -> Any:
     from distributed import get_worker
 
-    from autograder.runner.grader import Grader
-    from autograder.sandbox import canary
-
     # Under the worker's own folder, which Dask clears away even after a kill.
     folder = tempfile.TemporaryDirectory(prefix="mlcourse-", dir=get_worker().local_directory)
     root = Path(_open.enter_context(folder))
@@ -165,9 +163,9 @@ def _grader(setting: dict[str, Any], digest: str) -> Any:
         raise _mismatch(get_worker().address)
     assignment.course.seed_file.write_text(str(setting["seed"]))
     asked: Isolation = setting["isolation"]
-    here = canary.for_class(assignment.course, not asked.confined, assignment=assignment)
+    here = for_class(assignment.course, not asked.confined)
     isolation = replace(here, memory=asked.memory, cpu_seconds=asked.cpu_seconds)
-    return _open.enter_context(Grader(assignment, isolation, setting["seed"], examples=True))
+    return _open.enter_context(start.for_grading(assignment, isolation, setting["seed"]))
 
 
 def _forget(name: str) -> None:

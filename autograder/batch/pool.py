@@ -1,4 +1,8 @@
-"""Grade many submissions at once, each job in a process with a `Grader` of its own."""
+"""Grade many submissions at once, each job in a process with a `Grader` of its own.
+
+It is made of `multiprocessing`'s processes and pipes. The ready-made pools don't keep a job on one
+core, and share a queue whose locks outlast a kill; the standard one fails every job if one dies.
+"""
 
 import gc
 import multiprocessing
@@ -6,25 +10,40 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from autograder.batch.stopped import lost
 from autograder.course import Assignment
 from autograder.course.code import Code
 from autograder.errors import UserError
+from autograder.runner import start
 from autograder.sandbox.isolation import Isolation
-from autograder.sandbox.processes import close_spare
 from autograder.testing.result import Result
 
 K = TypeVar("K")
 
 
+class _Grading(NamedTuple):
+    assignment: Assignment
+    isolation: Isolation
+    seed: int
+
+
+class _Turn(NamedTuple):
+    """What a job is busy with."""
+
+    core: int | None
+    key: Any
+    code: Code
+    is_retry: bool = False
+
+
 def default_jobs() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(_cores()) or os.cpu_count() or 1
 
 
 def grade_many(
@@ -47,63 +66,60 @@ def grade_many(
 
         yield from grade_on_cluster(assignment, work, seed, isolation, scheduler)
     elif len(first) == 1:
-        from autograder.runner.grader import Grader
-
-        with Grader(assignment, isolation, seed, examples=True) as grader:
+        with start.for_grading(assignment, isolation, seed) as grader:
             yield from ((key, grader.grade(code)) for key, code in work)
     else:
-        close_spare()
-        yield from _in_parallel(work, len(first), (assignment, isolation, seed))
+        yield from _in_parallel(work, len(first), _Grading(assignment, isolation, seed))
+
+
+def _cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 
 
 def _in_parallel(
-    work: Any, jobs: int, setting: tuple[Assignment, Isolation, int]
-) -> Generator[tuple[Any, Result], None, None]:
+    work: Iterator[tuple[K, Code]], jobs: int, grading: _Grading
+) -> Generator[tuple[K, Result], None, None]:
     context = multiprocessing.get_context("spawn")  # a fork would inherit the caller's lock
     processes = []
-    busy: dict[Any, tuple[Any, Code, bool]] = {}  # with whether this is the second try
+    busy: dict[Any, _Turn] = {}  # by the job's pipe
 
-    # A job and its worker take turns. On one core, neither waits for another core to wake.
-    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-    core_of: dict[Any, int | None] = {}
-
-    def start(core: int | None) -> Any:
+    def new_job(core: int | None) -> Any:
         ours, theirs = context.Pipe()
-        core_of[ours] = core
         with theirs:
-            arguments = (theirs, core, gc.get_threshold()[0], *setting)
+            arguments = (theirs, core, gc.get_threshold()[0], grading)
             processes.append(context.Process(target=_job, args=arguments, daemon=True))
             processes[-1].start()
         return ours
 
-    def give(job: Any, key: Any, code: Code, again: bool = False) -> None:
-        busy[job] = (key, code, again)
+    def give(job: Any, turn: _Turn) -> None:
+        busy[job] = turn
         with suppress(OSError):  # then reading from it fails too
-            job.send(code)
+            job.send(turn.code)
 
+    # A job and its worker take turns. On one core, neither waits for another core to wake.
+    cores = _cores() if len(_cores()) == jobs else [None] * jobs
+    job: Any
     try:
-        job: Any
-        for job in [start(cores[i] if len(cores) == jobs else None) for i in range(jobs)]:
-            give(job, *next(work))
+        for job, core in [(new_job(core), core) for core in cores]:
+            give(job, _Turn(core, *next(work)))
         while busy:
-            job = wait(list(busy))[0]
-            key, code, again = busy.pop(job)
+            turn = busy.pop(job := wait(list(busy))[0])
             try:
                 result = job.recv()
             except (EOFError, OSError):
                 job.close()
-                job = start(core_of[job])
-                if not again:
-                    give(job, key, code, again=True)
+                job = new_job(turn.core)
+                if not turn.is_retry:
+                    give(job, turn._replace(is_retry=True))
                     continue
-                result = lost(setting[0], setting[2])
+                result = lost(grading.assignment, grading.seed)
             if isinstance(result, UserError):
                 raise result
             if following := next(work, None):
-                give(job, *following)
+                give(job, _Turn(turn.core, *following))
             else:
                 job.close()
-            yield key, result
+            yield turn.key, result
     except BaseException:
         for process in processes:
             process.terminate()
@@ -113,31 +129,21 @@ def _in_parallel(
             process.join()
 
 
-def _job(
-    pipe: Connection,
-    core: int | None,
-    gc_after: int,
-    assignment: Assignment,
-    isolation: Isolation,
-    seed: int,
-) -> None:
-    gc.set_threshold(gc_after)
-    if sys.platform == "linux" and core is not None:
-        with suppress(OSError):
-            os.sched_setaffinity(0, {core})
-
-    from autograder.runner.grader import Grader
-
+def _job(pipe: Connection, core: int | None, gc_after: int, grading: _Grading) -> None:
     def end_with_parent() -> None:
         wait([multiprocessing.parent_process().sentinel])  # type: ignore[union-attr]
         signal.raise_signal(signal.SIGTERM)
 
+    gc.set_threshold(gc_after)
+    if sys.platform == "linux" and core is not None:
+        with suppress(OSError):
+            os.sched_setaffinity(0, {core})
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are cleaned up
     threading.Thread(target=end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            with Grader(assignment, isolation, seed, examples=True) as grader:
+            with start.for_grading(*grading) as grader:
                 while True:
                     pipe.send(grader.grade(pipe.recv()))
         except UserError as error:

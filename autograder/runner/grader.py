@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from autograder.course import Assignment
 from autograder.course.code import Code
 from autograder.runner import questions, recognise, trial
+from autograder.runner.start import workers_for
 from autograder.runner.suite import Suite, Test
 from autograder.runner.trial import Trial
-from autograder.sandbox.canary import for_own_files
-from autograder.sandbox.isolation import Isolation
+from autograder.sandbox import canary
+from autograder.sandbox.isolation import Isolation, for_own_files
 from autograder.sandbox.limits import Usage
-from autograder.sandbox.processes import launcher
+from autograder.sandbox.processes import Launcher
 from autograder.sandbox.session import Session
 from autograder.testing.result import Outcome, Result, TaskResult, TestResult
 
@@ -38,25 +39,27 @@ class Grader:
         *,
         reveal: bool = False,
         examples: bool = False,
+        workers: Launcher | None = None,
     ) -> None:
         """Without a seed, run only the visible tests. `reveal` is for staff: it hides nothing.
 
-        With `examples`, a task that fails only hidden tests is given a failing call.
+        With `examples`, a task that fails only hidden tests is given a failing call. It closes
+        the `workers`, which `start` gives it already warming up.
         """
         self.assignment = assignment
         self._isolation, self._seed, self._reveal = isolation, seed, reveal
         self._examples = examples
-        if seed is not None:
-            _ = assignment.paper.key  # a fault in it stops grading before it starts
-        self._launcher = launcher(
-            isolation, assignment.course.shared, assignment.banned, assignment.packages
-        )
+        self._launcher = workers or workers_for(assignment, isolation)
         try:
+            if seed is not None:
+                _ = assignment.paper.key  # a fault in it stops grading before it starts
             self.parameters = trial.parameters(assignment)
             self._looking = Usage()
             self.causes = self._recogniser()
             self.parameters |= self.causes.parameters
             self._suite = Suite(assignment, hidden=seed is not None)
+            if isolation.must_hold:
+                canary.prove(self._launcher, assignment.course)
         except BaseException:
             self._launcher.close()
             raise

@@ -33,14 +33,15 @@ class Connection:
         usage: limits.Usage,
     ) -> None:
         self.handles, self.usage = handles, usage
-        self._isolation, self._lines, self._packages = isolation, lines, launcher.packages
+        self._isolation, self._lines = isolation, lines
+        self._packages = launcher.setting.packages
         self._buffer = bytearray()
         self._printed = 0
         self._unread = ""
         try:
             self._process = launcher.start()
         except (Unavailable, OSError) as error:
-            raise faults.grader_error(f"no worker could be started ({error})") from None
+            raise faults.GraderError(f"no worker could be started ({error})") from None
         self.open = True
         self._pipe = self._process.pipe
         # The worker holds nothing of a student's yet, so its first message is the truth.
@@ -51,7 +52,7 @@ class Connection:
                 self._pid = codec.decode(Ready, pipe.read(size), b"", handles).pid
         except (OSError, codec.Malformed):
             self.close()
-            raise faults.grader_error("the worker ended before it was ready") from None
+            raise faults.GraderError("the worker ended before it was ready") from None
         self._pipe.setblocking(False)
         self._limits = limits.Limits(self._pid, self._process.folder / "scratch", isolation, usage)
 
@@ -110,7 +111,7 @@ class Connection:
             return self._process.stop(patience)
         except Unavailable as error:
             if patience:
-                raise faults.grader_error(str(error)) from None
+                raise faults.GraderError(str(error)) from None
             return None
 
     def _keep_prints(self) -> None:

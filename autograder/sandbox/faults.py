@@ -74,6 +74,14 @@ class Forbidden(Fault):
     """The submission did its task in a way that the task rules out."""
 
 
+class GraderError(Fault):
+    """The machine, and not the submission, is at fault."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Outcome.GRADER_ERROR, f"This test could not be run: {reason}.")
+        self.reason = reason
+
+
 def raised(threw: Threw, lines: Lines, attribute: str = "") -> Raised:
     """Return the fault for an exception. If its type is a common one, `pytest.raises` works.
 
@@ -143,16 +151,12 @@ def version_note(line: Line | None) -> Note:
 def crashed(status: int | None, trace: tuple[Line, ...], confined: bool) -> Fault:
     """Return the fault for a worker that ended, or that broke the pipe, in the middle of a call."""
     if confined and status in (-9, -15):  # it can't signal even itself
-        return grader_error("something on the grading machine stopped the worker")
+        return GraderError("something on the grading machine stopped the worker")
     if status == -signal.SIGSEGV:
         message = "Your code crashed Python (a segmentation fault)."
     else:
         message = "Your code ended Python, or cut it off from the tests, instead of returning."
     return Fault(Outcome.CRASHED, message, trace)
-
-
-def grader_error(reason: str) -> Fault:
-    return Fault(Outcome.GRADER_ERROR, f"This test could not be run: {reason}.")
 
 
 @cache

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.sandbox import scratch
-from autograder.sandbox.faults import Fault, grader_error
+from autograder.sandbox.faults import Fault, GraderError
 from autograder.sandbox.isolation import Isolation
 from autograder.testing.result import Outcome
 
@@ -112,7 +112,7 @@ class Limits:
                 f"{scratch.MAX_FILES} files or {scratch.MAX_BYTES // 2**20} MB of disk."
             )
         if self._waited > _STARVED * self._seconds:
-            raise grader_error("the machine was too busy to give it any time")
+            raise GraderError("the machine was too busy to give it any time")
 
 
 def check_machine(folder: Path) -> None:
@@ -120,9 +120,9 @@ def check_machine(folder: Path) -> None:
     import psutil
 
     if reason := scratch.trouble(folder):
-        raise grader_error(reason)
+        raise GraderError(reason)
     if psutil.virtual_memory().available < scratch.MAX_BYTES:
-        raise grader_error("the grading machine ran out of memory")
+        raise GraderError("the grading machine ran out of memory")
 
 
 def _is_asleep(process: psutil.Process) -> bool:

@@ -1,6 +1,5 @@
 """Start and stop workers: forked from a warm server on Linux, and spawned anywhere else."""
 
-import atexit
 import json
 import os
 import socket
@@ -10,12 +9,15 @@ import tempfile
 import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
+
+import msgspec
 
 from autograder.course import ENGINE
 from autograder.sandbox import packages, scratch
+from autograder.sandbox.control import Failed, Message, Setting, Start, Started, Stop, Stopped
 from autograder.sandbox.isolation import Isolation
 
 _BOOT = (
@@ -29,6 +31,8 @@ _KEPT = ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "TMPDIR")
 _SET = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1",
         "JOBLIB_MULTIPROCESSING": "0", "LOKY_MAX_CPU_COUNT": "1"}  # fmt: skip
+_GONE = "the server that starts workers was stopped"
+_Answer = TypeVar("_Answer", Started, Stopped)
 
 
 class Unavailable(Exception):
@@ -44,14 +48,10 @@ class Process:
 
 
 class Launcher(Protocol):
-    settings: dict[str, Any]
-    packages: list[str]  # those that its workers may import, beyond NumPy
+    setting: Setting
 
     def start(self) -> Process: ...
     def close(self) -> None: ...
-
-
-_spare: list[Launcher] = []
 
 
 def launcher(
@@ -59,32 +59,9 @@ def launcher(
 ) -> Launcher:
     """Begin to warm up, and return at once. `allowed` are an assignment's packages."""
     packages.require(allowed)
-    settings = {
-        "path": [
-            *(os.path.abspath(p) for p in sys.path if p and _is_library(p)),
-            str(ENGINE.parent),
-        ],
-        "isolation": asdict(isolation),
-        "shared": str(shared),
-        "banned": sorted(banned),
-        "packages": packages.modules(allowed),
-    }
-    if _spare and _spare[0].settings == settings:
-        return _spare.pop()
-    close_spare()
-    return _Forker(settings) if isolation.fork else _Spawner(settings)
-
-
-def keep_spare(workers: Launcher) -> None:
-    """Leave a launcher for the next call that asks for one like it, which then needn't wait."""
-    close_spare()
-    _spare.append(workers)
-
-
-@atexit.register
-def close_spare() -> None:
-    while _spare:
-        _spare.pop().close()
+    path = [*(os.path.abspath(p) for p in sys.path if p and _is_library(p)), str(ENGINE.parent)]
+    setting = Setting(path, isolation, str(shared), sorted(banned), packages.modules(allowed))
+    return _Forker(setting) if isolation.fork else _Spawner(setting)
 
 
 def _is_library(path: str) -> bool:
@@ -92,14 +69,14 @@ def _is_library(path: str) -> bool:
     return path != sys.path[0] or Path(path).name.endswith((".zip", "-packages"))
 
 
-def _python(settings: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
+def _python(setting: Setting, **options: Any) -> "subprocess.Popen[bytes]":
     python = sys.executable
     if sys.platform == "win32":
         # A venv's python.exe only starts the real one, which would briefly outlive a kill.
         python = getattr(sys, "_base_executable", python)
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP  # deaf to Ctrl+C
     return subprocess.Popen(
-        [python, "-S", "-P", "-c", _BOOT, json.dumps(settings)],
+        [python, "-S", "-P", "-c", _BOOT, json.dumps(msgspec.to_builtins(setting))],
         env={name: os.environ[name] for name in _KEPT if name in os.environ} | _SET,
         start_new_session=True,
         **options,
@@ -107,14 +84,14 @@ def _python(settings: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes
 
 
 class _Forker:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        self.settings, self.packages = settings, settings["packages"]
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
         self._begin()
 
     def _begin(self) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._server = _python(self.settings, stdin=theirs, stdout=subprocess.DEVNULL)
+            self._server = _python(self.setting, stdin=theirs, stdout=subprocess.DEVNULL)
         self._answers = self._control.makefile("rb")
 
     def start(self) -> Process:
@@ -124,7 +101,7 @@ class _Forker:
         ours, theirs = socket.socketpair()
         with theirs:
             try:
-                pid, folder = self._ask("start", [theirs.fileno()])
+                started = self._ask(Start(), Started, theirs.fileno())
             except Unavailable:
                 ours.close()
                 raise
@@ -133,21 +110,20 @@ class _Forker:
         def stop(patience: float) -> int | None:
             with ours:
                 if server is not self._server:
-                    raise Unavailable("the server that starts workers was stopped")
-                status: int | None = self._ask([pid, patience], [])
-                return status
+                    raise Unavailable(_GONE)
+                return self._ask(Stop(started.pid, patience), Stopped).status
 
-        return Process(ours, Path(folder), stop)
+        return Process(ours, Path(started.folder), stop)
 
-    def _ask(self, request: Any, fds: list[int]) -> Any:
-        answer: Any = {"error": "the server that starts workers was stopped"}
+    def _ask(self, request: Message, kind: type[_Answer], *fds: int) -> _Answer:
+        answer: _Answer | Failed = Failed(_GONE)
         with suppress(OSError):
-            socket.send_fds(self._control, [json.dumps(request).encode()], fds)
+            socket.send_fds(self._control, [request.line()], fds)
         with suppress(OSError, ValueError):
-            answer = json.loads(self._answers.readline())
-        if isinstance(answer, dict):
+            answer = msgspec.json.decode(self._answers.readline(), type=kind | Failed)
+        if isinstance(answer, Failed):
             self._server.wait()
-            raise Unavailable(answer["error"])
+            raise Unavailable(answer.reason)
         return answer
 
     def close(self) -> None:
@@ -157,8 +133,8 @@ class _Forker:
 
 
 class _Spawner:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        self.settings, self.packages = settings, settings["packages"]
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
         self._spare = self._spawn()
 
     def start(self) -> Process:
@@ -173,8 +149,8 @@ class _Spawner:
         (folder / "scratch").mkdir()
         (folder / "output").touch()
         (folder / "fault").touch()
-        settings = self.settings | {"folder": str(folder), "parent": os.getpid()}
-        child = _python(settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        setting = msgspec.structs.replace(self.setting, folder=str(folder), parent=os.getpid())
+        child = _python(setting, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         assert child.stdin and child.stdout
         # Windows can't wait on a pipe for a limited time, so threads join the pipes to a socket.
         ours, theirs = socket.socketpair()

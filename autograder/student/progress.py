@@ -6,7 +6,8 @@ from contextlib import suppress
 from autograder.course import Assignment, Course, engine_digest
 from autograder.course.code import Code
 from autograder.errors import UserError
-from autograder.student import checker, state, work
+from autograder.runner import start
+from autograder.student import state, work
 from autograder.testing.result import Outcome, QuestionResult, Result, Verdict
 
 _OUTCOMES = {
@@ -25,7 +26,7 @@ def outcomes(assignment: Assignment) -> dict[str, Outcome]:
     code = work.read(assignment)
     if known := _recalled(assignment, code):
         return known
-    with checker.start(assignment) as grader:
+    with start.checker(assignment) as grader:
         result = grader.grade(code)
     record(assignment, code, result)
     return outcomes_of(result)

@@ -6,13 +6,13 @@ from autograder.course import STUDENT_ID, Assignment, answers
 from autograder.course.code import Code
 from autograder.course.questions import PLACEHOLDER
 from autograder.errors import UserError
-from autograder.student import checker
+from autograder.runner import start
 from autograder.testing.display import show
 
 
 def id_in(assignment: Assignment, code: Code) -> str:
     """Return the id that grading would find in this code."""
-    with checker.start(assignment) as grader:
+    with start.checker(assignment) as grader:
         return grader.grade(code, assignment.questions).student_id
 
 

@@ -8,7 +8,7 @@ from releases import FIRST, SECOND, invoke, small_course
 
 from autograder.course import Course
 from autograder.runner.grader import Grader
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 
 @pytest.fixture

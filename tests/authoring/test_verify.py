@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from autograder.cli import cli
 from autograder.runner.experiment import draw
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 VISIBLE, HIDDEN = "assignments/01_toy/test_toy.py", "solutions/01_toy/test_toy_hidden.py"
 TOML, README = "assignments/01_toy/assignment.toml", "assignments/01_toy/README.md"

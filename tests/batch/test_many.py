@@ -16,7 +16,7 @@ import toy_course as toy
 from autograder.batch.pool import grade_many
 from autograder.course import ENGINE
 from autograder.errors import UserError
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 KINDS = [{}, {"centre": "return x - np.median(x)"}, {"apply": "return 1 / 0"}, {"spread": "pass"}]
 CLASS = [(i, toy.code(f"student = {i}", **KINDS[i % 4])) for i in range(24)]

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course import Course, Task
 from autograder.course.code import Code
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.sandbox.processes import launcher
 from autograder.sandbox.session import Session
 

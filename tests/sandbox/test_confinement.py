@@ -18,9 +18,10 @@ import toy_course as toy
 from autograder.course import Task
 from autograder.course.code import Code
 from autograder.errors import UserError
+from autograder.runner.grader import Grader
 from autograder.sandbox import canary
 from autograder.sandbox.faults import Raised
-from autograder.sandbox.isolation import Isolation
+from autograder.sandbox.isolation import Isolation, NotConfined, for_class
 from autograder.sandbox.processes import launcher
 from autograder.sandbox.session import Session
 
@@ -63,11 +64,12 @@ def assignment(tmp_path_factory):
 @pytest.fixture(scope="module")
 def confined(assignment):
     try:
-        return canary.for_class(assignment.course)
-    except UserError:
-        if "Landlock" in (reason := canary.breach(Isolation(True, True), assignment.course)):
-            pytest.skip(reason)
+        Grader(assignment, isolation := for_class(assignment.course)).close()
+    except NotConfined as error:
+        if "Landlock" in error.reason:
+            pytest.skip(error.reason)
         raise
+    return isolation
 
 
 @pytest.fixture(scope="module")
@@ -155,15 +157,25 @@ def test_a_submission_cannot_crowd_out_others(assignment, confined, body, words)
 
 
 def test_the_canary_sees_every_missing_guard(assignment):
-    found = canary.breach(Isolation(fork=True), assignment.course)
-    assert found.count(",") == 7 and "read the solutions" in found
+    with (
+        closing(launcher(Isolation(fork=True), assignment.course.shared, ())) as workers,
+        pytest.raises(NotConfined) as found,
+    ):
+        canary.prove(workers, assignment.course)
+    assert found.value.reason.count(",") == 7 and "read the solutions" in found.value.reason
+
+
+def test_a_grader_proves_the_very_server_that_it_will_use(assignment, confined):
+    leaky = launcher(Isolation(fork=True), assignment.course.shared, ())
+    with pytest.raises(UserError, match="can't be confined.*could read other files"):
+        Grader(assignment, confined, 1, workers=leaky)
 
 
 def test_a_class_is_refused_where_confinement_cannot_hold(assignment, monkeypatch):
     monkeypatch.setenv("MLCOURSE_SPAWN", "1")
     with pytest.raises(UserError, match="can do whatever you can.*\n.*--unconfined"):
-        canary.for_class(assignment.course)
-    assert canary.for_class(assignment.course, unconfined=True) == Isolation()
+        for_class(assignment.course)
+    assert for_class(assignment.course, unconfined=True) == Isolation()
 
 
 def test_nothing_is_left_behind(assignment, confined, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import click
 from autograder.cli import course_option
 from autograder.course import Course
 from autograder.errors import UserError
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.wording import count
 
 _NEXT = {

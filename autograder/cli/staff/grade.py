@@ -21,6 +21,7 @@ from autograder.gradebook.model import GradedClass
 from autograder.gradebook.settings import Options
 from autograder.reports import spreadsheet
 from autograder.reports.outputs import Outputs
+from autograder.sandbox.isolation import UNPROTECTED, Isolation, for_class
 from autograder.wording import count
 
 _PATH = click.Path(path_type=Path)
@@ -118,17 +119,14 @@ def _test(
     scheduler: str | None,
     unconfined: bool,
 ) -> None:
-    # These load NumPy and pytest, which a run with nothing to grade does without.
-    from autograder.batch import pool
-    from autograder.sandbox import canary
-    from autograder.sandbox.isolation import Isolation
+    from autograder.batch import pool  # which a run with nothing to grade does without
 
     if scheduler:  # nothing runs here, and each of its workers proves its own confinement
         isolation = Isolation(confined=not unconfined)
     else:
-        isolation = canary.for_class(run.assignment.course, unconfined, private, run.assignment)
+        isolation = for_class(run.assignment.course, unconfined, private)
     if not isolation.confined:
-        click.echo(f"Warning: {canary.UNPROTECTED}", err=True)
+        click.echo(f"Warning: {UNPROTECTED}", err=True)
     tested = run.test(isolation, jobs or pool.default_jobs(), scheduler)
     bar = click.progressbar(tested, len(run.pending), "Grading", show_pos=True, file=sys.stderr)
     try:

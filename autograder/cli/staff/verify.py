@@ -12,7 +12,7 @@ import click
 from autograder.batch.pool import default_jobs
 from autograder.cli import course_option
 from autograder.course import Course
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 
 @click.command("verify")

@@ -12,7 +12,8 @@ from autograder.cli import course_option
 from autograder.cli.student import screen, terminal
 from autograder.course import Assignment, Course
 from autograder.errors import UserError
-from autograder.student import checker, copies, progress, saves, target, work
+from autograder.runner import start
+from autograder.student import copies, progress, saves, target, work
 from autograder.student.target import Target
 from autograder.testing.result import Note, Outcome, Result
 
@@ -62,7 +63,7 @@ def _in_turn(course: Course) -> Iterator[Assignment]:
 
 
 def _once(assignment: Assignment, wanted: Target) -> tuple[bool, list[str]]:
-    with checker.start(assignment) as grader:
+    with start.checker(assignment) as grader:
         return _check(grader, assignment, wanted)
 
 
@@ -76,7 +77,7 @@ def _watch(assignment: Assignment, wanted: Target, above: list[str]) -> None:
         return saves.stamps([path, *path.parent.glob("*.py")])
 
     try:
-        with checker.start(assignment) as grader:
+        with start.checker(assignment) as grader:
             while True:
                 before = look()
                 try:

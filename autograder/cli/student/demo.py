@@ -10,7 +10,7 @@ from autograder.cli.student import terminal
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.runner.experiment import doubt, draw_and_test
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.student import figures, progress, target, work
 from autograder.testing.result import Outcome
 from autograder.wording import count, listed

@@ -1,10 +1,10 @@
 """What every bundle carries: the engine, and a course of one assignment."""
 
-import json
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
+import msgspec
 from packaging.requirements import Requirement
 
 from autograder.course import ENGINE, SETTINGS, Assignment
@@ -21,11 +21,10 @@ def files(assignment: Assignment, seed: int, memory: int, unconfined: bool) -> d
     paths = {f"course/{name}": p for name, p in (settings | assignment.grading_files()).items()}
     for path in ENGINE.rglob("*.py"):
         paths[path.relative_to(ENGINE.parent).as_posix()] = path
-    choices = {"format": hosted.FORMAT, "assignment": assignment.name, "memory": memory,
-               "unconfined": unconfined}  # fmt: skip
+    choices = hosted.Choices(hosted.FORMAT, assignment.name, memory, unconfined)
     return {name: path.read_bytes() for name, path in sorted(paths.items()) if path.is_file()} | {
         "course/solutions/seed.txt": f"{seed}\n".encode(),
-        hosted.CHOICES: json.dumps(choices, indent=1).encode(),
+        hosted.CHOICES: msgspec.json.format(msgspec.json.encode(choices), indent=1),
     }
 
 

@@ -9,11 +9,12 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
+import msgspec
 
 from autograder import files
 from autograder.course import ENGINE, Assignment, Course
@@ -23,8 +24,7 @@ from autograder.intake.attempt import Attempt
 from autograder.intake.reading import read_folder
 from autograder.reports import gradescope
 from autograder.runner.grader import Grader
-from autograder.sandbox import canary
-from autograder.sandbox.isolation import Isolation
+from autograder.sandbox.isolation import UNPROTECTED, Isolation, NotConfined, for_class
 from autograder.testing.result import Note
 from autograder.wording import sentence
 
@@ -33,19 +33,25 @@ CHOICES = "bundle.json"
 _USER = "nobody"
 
 
+class Choices(msgspec.Struct):
+    """What `export` was told."""
+
+    format: int
+    assignment: str
+    memory: int
+    unconfined: bool
+
+
 def grade(root: Path) -> dict[str, Any]:
-    choices = json.loads((ENGINE.parent / CHOICES).read_bytes())
+    choices = msgspec.json.decode((ENGINE.parent / CHOICES).read_bytes(), type=Choices)
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as folder:
         course = _open_copy(ENGINE.parent / "course", Path(folder))
-        assignment = course.assignment(choices["assignment"])
+        assignment = course.assignment(choices.assignment)
         submission = read_folder(assignment, root / "submission")
-        isolation = _isolation(course, root, choices["unconfined"])
-        with Grader(
-            assignment, replace(isolation, memory=choices["memory"]), course.seed
-        ) as grader:
+        with _grader(assignment, root, choices) as grader:
             result = grader.grade(submission.code or Code(assignment.filename, ""))
     notes = (*map(Note, _remarks(assignment, submission)), *result.notes)
-    return gradescope.results(structs.replace(result, notes=notes))
+    return gradescope.results(msgspec.structs.replace(result, notes=notes))
 
 
 def _open_copy(course: Path, folder: Path) -> Course:
@@ -63,21 +69,25 @@ def _open_copy(course: Path, folder: Path) -> Course:
     return Course(folder.resolve())
 
 
-def _isolation(course: Course, root: Path, unconfined: bool) -> Isolation:
-    """Return the best that holds here. A container may lack Landlock, but it gives us root."""
-    try:
-        return canary.for_class(course, private=[root])
-    except UserError:
-        reason = "that needs Landlock on Linux, or root"
+def _grader(assignment: Assignment, root: Path, choices: Choices) -> Grader:
+    """Use the best isolation that holds. A container may lack Landlock, but it gives us root."""
+
+    def under(isolation: Isolation) -> Grader:
+        return Grader(assignment, replace(isolation, memory=choices.memory), assignment.course.seed)
+
+    with suppress(NotConfined):
+        return under(for_class(assignment.course, private=[root]))
+    reason = "that needs Landlock on Linux, or root"
     if sys.platform == "linux" and os.geteuid() == 0:
         root.chmod(0o700)
-        isolation = Isolation(fork=True, confined=True, optional=True, user=_USER)
-        if not (reason := canary.breach(isolation, course)):
-            return isolation
-    if unconfined:
-        return Isolation()
+        try:
+            return under(Isolation(fork=True, confined=True, optional=True, user=_USER))
+        except NotConfined as error:
+            reason = error.reason
+    if choices.unconfined:
+        return under(Isolation())
     raise UserError(
-        f"The submission can't be confined on this machine: {reason}. {canary.UNPROTECTED} "
+        f"The submission can't be confined on this machine: {reason}. {UNPROTECTED} "
         "Grade in a container, or export the bundle again with --unconfined."
     )
 

@@ -11,7 +11,7 @@ from autograder.course import ENGINE, SETTINGS, Assignment, Course, read_text
 from autograder.errors import UserError
 from autograder.runner.grader import Grader, known_mistakes
 from autograder.sandbox import packages
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 from autograder.student import work
 from autograder.student.deliver import ReleasedFile
 

@@ -3,7 +3,6 @@
 import faulthandler
 import gc
 import importlib
-import json
 import os
 import site
 import sys
@@ -13,15 +12,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from autograder.course.loading import use_shared
 from autograder.sandbox import codec, messages, packages, scratch
+from autograder.sandbox.control import Failed, Setting
 from autograder.sandbox.isolation import Isolation
 from autograder.sandbox.worker import bans, imports, plotting, versions
 from autograder.sandbox.worker.serve import Worker
+from autograder.wording import whole
 
 
 def main(settings: dict[str, Any]) -> None:
-    shared, allowed = Path(settings["shared"]), settings["packages"]
+    setting = msgspec.convert(settings, Setting)
+    shared, allowed = Path(setting.shared), setting.packages
     site.setquit()
     packages.warm_up(allowed)
     plotting.stand_in()
@@ -29,7 +33,7 @@ def main(settings: dict[str, Any]) -> None:
     files = packages.installed_files(allowed)
     dependencies = [path.name.partition(".")[0] for path in files]
     imports.allow(allowed, dependencies)
-    bans.install(settings["banned"], allowed, dependencies)
+    bans.install(setting.banned, allowed, dependencies)
     codec.decoder(messages.ToWorker)
     use_shared(shared)
     for path in sorted(shared.glob("[!_]*.py")):
@@ -37,11 +41,10 @@ def main(settings: dict[str, Any]) -> None:
             importlib.import_module(f"shared.{path.stem}")
     gc.freeze()  # or a worker's first collection would copy every page
     gc.enable()
-    isolation = Isolation(**settings["isolation"])
-    if isolation.fork:
-        _serve_forks(isolation, [shared, *files], allowed)
+    if setting.isolation.fork:
+        _serve_forks(setting.isolation, [shared, *files], allowed)
     else:
-        _work(Path(settings["folder"]), settings["parent"], allowed)
+        _work(Path(setting.folder), setting.parent, allowed)
 
 
 def _serve_forks(isolation: Isolation, readable: list[Path], allowed: list[str]) -> None:
@@ -57,8 +60,7 @@ def _serve_forks(isolation: Isolation, readable: list[Path], allowed: list[str])
         Server(isolation, readable, allowed, root).run(control)
     except Exception as error:
         with suppress(OSError):
-            reason = {"error": f"{type(error).__name__}: {error}"}
-            control.sendall(json.dumps(reason).encode() + b"\n")
+            control.sendall(Failed(whole(f"{type(error).__name__}: {error}")).line())
     finally:
         if root:
             scratch.remove(root)

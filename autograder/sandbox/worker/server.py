@@ -1,11 +1,10 @@
 """The warm server, which forks a confined worker on request.
 
-It speaks lines of JSON with the grader, and never reads a worker's pipe, so each worker starts
-with no trace of another. When the grader goes, however it goes, the server cleans up.
+It never reads a worker's pipe, so each worker starts with no trace of another. When the grader
+goes, however it goes, the server cleans up.
 """
 
 import ctypes
-import json
 import os
 import pwd
 import resource
@@ -19,7 +18,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
+import msgspec
+
 from autograder.sandbox import scratch
+from autograder.sandbox.control import Start, Started, Stop, Stopped
 from autograder.sandbox.isolation import Isolation
 from autograder.sandbox.worker import confine
 from autograder.sandbox.worker.serve import Worker
@@ -62,8 +64,11 @@ class Server:
                 line, fds, _, _ = socket.recv_fds(control, 256, 1)
                 if not line:
                     return
-                answer = self._start(fds[0]) if fds else self._stop(*json.loads(line))
-                control.sendall(json.dumps(answer).encode() + b"\n")
+                match msgspec.json.decode(line, type=Start | Stop):
+                    case Start():
+                        control.sendall(self._start(fds[0]).line())
+                    case Stop(pid, patience):
+                        control.sendall(self._stop(pid, patience).line())
         finally:
             for pid in list(self._busy):
                 self._stop(pid, 0)
@@ -75,7 +80,7 @@ class Server:
         with suppress(*[Exception] * self._isolation.optional):
             return step(*args)
 
-    def _start(self, pipe: int) -> tuple[int, str]:
+    def _start(self, pipe: int) -> Started:
         slot = self._free.pop() if self._free else self._slot()
         for name in ("output", "fault"):
             (slot.folder / name).write_bytes(b"")
@@ -84,7 +89,7 @@ class Server:
             self._work(pipe, slot, server)
         os.close(pipe)
         self._busy[pid] = slot
-        return pid, str(slot.folder)
+        return Started(pid, str(slot.folder))
 
     def _slot(self) -> _Slot:
         folder = Path(tempfile.mkdtemp(dir=self._root))
@@ -135,8 +140,7 @@ class Server:
         finally:
             leave(1)
 
-    def _stop(self, pid: int, patience: float) -> int | None:
-        """End a worker, and return its exit status if it ended without our help."""
+    def _stop(self, pid: int, patience: float) -> Stopped:
         deadline = time.monotonic() + patience
         while not (ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
             if time.monotonic() >= deadline:
@@ -150,4 +154,4 @@ class Server:
         with suppress(OSError):  # a folder that won't empty is not used again
             scratch.empty(slot.folder / "scratch")
             self._free.append(slot)
-        return status if ended else None
+        return Stopped(status if ended else None)

@@ -11,7 +11,7 @@ from autograder.course import Assignment
 from autograder.runner import recognise
 from autograder.runner.causes import finder
 from autograder.runner.grader import Grader, known_mistakes
-from autograder.sandbox.canary import for_own_files
+from autograder.sandbox.isolation import for_own_files
 
 SLIP = "return x + np.mean(x)"
 
