@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from autograder.gradebook import folder
+from autograder.gradebook import facts, folder
 from autograder.gradebook.enrol import enrol, kept_sheet
 from autograder.gradebook.late import Policy
 from benchmarks import classes, measure
@@ -55,7 +55,7 @@ def _term(sample: Path, root: Path, size: int) -> Path:
     """
     with folder.read_store(sample) as store:
         setup, graded = store.setup, [work.attempts[0] for work in store.works()]
-        results = {one.id: store.result(one) for one in graded}
+        results = {one.id: store.result(one.result_id) for one in graded}
     export = "Name,Username,HW\n" + "".join(f"Student {i},s{i},\n" for i in range(size))
     rng, lines = random.Random(0), ["slip_days = 3", "drop_lowest = 4", "[assignments]"]
     for week in range(_WEEKS):
@@ -64,8 +64,8 @@ def _term(sample: Path, root: Path, size: int) -> Path:
         folder.prepare(path, setup.assignment)
         with folder.open_store(path) as store, store.transaction():
             policy = Policy(due=due, timezone="America/New_York", percent=10)
-            store.put("setup", replace(setup, policy=policy, column="HW"))
-            store.put("sheet", store.save_file(export.encode()))
+            store.put(facts.SETUP, replace(setup, policy=policy, column="HW"))
+            store.put(facts.SHEET, store.save_file(export.encode()))
             for i in (i for i in range(size) if rng.random() > 0.05):
                 one, time = rng.choice(graded), due + timedelta(hours=rng.uniform(-200, 50))
                 own = dataclasses.replace(one, id=0, student=f"s{i}", name=f"s{i}", submitted=time)

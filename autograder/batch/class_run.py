@@ -14,7 +14,7 @@ from autograder.batch.inputs import Inputs, read_inputs
 from autograder.course import Assignment, Course
 from autograder.course.code import Code
 from autograder.errors import UserError
-from autograder.gradebook import folder, history, notices
+from autograder.gradebook import facts, folder, history, notices
 from autograder.gradebook.adjustments import BLANK
 from autograder.gradebook.attempts import Arrivals
 from autograder.gradebook.enrol import enrol
@@ -27,6 +27,7 @@ from autograder.gradebook.settings import Options
 from autograder.gradebook.store import Store
 from autograder.lms.downloads import find
 from autograder.lms.systems import system
+from autograder.testing.result import Result
 from autograder.wording import count, number
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def course_for(out: Path, found: Course, is_named: bool) -> Course:
     if is_named or not folder.format_of(out):
         return found
     with folder.read_store(out) as store:
-        setup, seed = store.setup, store.get("seed of format 1", int)
+        setup, seed = store.setup, store.get(facts.OLD_SEED)
     if setup.course:
         return environment.remembered_course(setup.course, out, setup.assignment)
     if setup.seed is None and seed not in (None, found.seed):
@@ -119,6 +120,7 @@ class Run:
         self.assignment, self.store, self.inputs, self.options = assignment, store, inputs, options
         self.setup = inputs.setup
         self.pending: dict[str, list[str]] = defaultdict(list)  # students, by `Attempt.result_id`
+        self._code_ids: dict[str, str] = {}  # by the same
         lms = ""
         with store.transaction():
             self._save_settings()
@@ -133,9 +135,10 @@ class Run:
                     stands = one.tested and one.tested.tests == self.setup.tests
                     if one.code_id and not (stands and one.tested and not one.tested.error):
                         self.pending[one.result_id].append(work.student.id)
+                        self._code_ids[one.result_id] = one.code_id
             if not options.dry_run and (given := inputs.new_adjustments):
                 folder.write(out / folder.ADJUSTMENTS, given.data)
-                store.put("adjustments file", digest(given.data))
+                store.put(facts.ADJUSTMENTS_FILE, digest(given.data))
             elif not (options.dry_run or (out / folder.ADJUSTMENTS).exists()):
                 folder.write(out / folder.ADJUSTMENTS, BLANK)
         self.lms = system(lms)
@@ -163,12 +166,7 @@ class Run:
                 with self.store.transaction():
                     self.store.save_result(id, tested, result)
                     if not tested.error:
-                        worth = {task.name: float(task.max_score) for task in result.tasks}
-                        parts = (
-                            replace(p, points=worth.get(p.name, p.points)) for p in self.setup.parts
-                        )
-                        self.setup = replace(self.setup, parts=tuple(parts))
-                        self.store.put("setup", self.setup)
+                        self._learn_points(result)
                 yield self.pending[id]
 
     def finish(self) -> Finished:
@@ -193,7 +191,7 @@ class Run:
         ]  # fmt: skip
         found += notices.about_class(setup, grades, self.students, self.lms, variant_ids)
         changes = history.changes(store, everyone, self.options.by, self.options.why)
-        has_run = self.options.dry_run or store.sql("SELECT 1 FROM published LIMIT 1").fetchall()
+        has_run = self.options.dry_run or store.has_published()
         moves = [change for change in changes if has_run and change.before != change.after]
         cells: dict[int, float] = {}
         if sheet:
@@ -206,15 +204,15 @@ class Run:
     def publish(self, finished: Finished) -> None:
         """Record the grades as given. This comes last, so that a stopped run's moves are listed."""
         with self.store.transaction():
-            uploaded = (self.store.get("sheet", str), self._is_again(finished.graded.moves))
-            self.store.put("uploaded", uploaded)
-            self.store.put("marked to", finished.marked_to)
+            uploaded = (self.store.get(facts.SHEET), self._is_again(finished.graded.moves))
+            self.store.put(facts.UPLOADED, uploaded)
+            self.store.put(facts.MARKED_TO, finished.marked_to)
             history.publish(self.store, finished.everyone, finished.changes)
 
     def _is_again(self, moves: list[Change]) -> bool:
         """Whether other grades may have been uploaded from this very sheet."""
-        sheet, again = self.store.get("uploaded", tuple[str | None, bool]) or (None, False)
-        return sheet == self.store.get("sheet", str) and (again or bool(moves))
+        sheet, again = self.store.get(facts.UPLOADED) or (None, False)
+        return sheet == self.store.get(facts.SHEET) and (again or bool(moves))
 
     def _save_settings(self) -> None:
         store, old, by = self.store, self.store.setup, self.options.by
@@ -225,16 +223,21 @@ class Run:
         if old.tests not in ("", self.setup.tests):
             why = self.options.why or "the tests, the seed or the software changed"
             store.log(Change(now(), by, "", "regrade", why=why))
-        store.put("setup", self.setup)
+        store.put(facts.SETUP, self.setup)
         if self.inputs.new_sheet:
-            store.put("sheet", store.save_file(self.inputs.new_sheet.data))
+            store.put(facts.SHEET, store.save_file(self.inputs.new_sheet.data))
         start_rubrics(store, self.assignment, by)
 
     def _work(self) -> Iterator[tuple[tuple[str, str], Code]]:
         for id, students in self.pending.items():
-            attempts = self.store.work(self.students[students[0]]).attempts
-            if code := self.store.code(next(one for one in attempts if one.result_id == id)):
-                yield (students[0], id), code
+            yield (students[0], id), self.store.code(self._code_ids[id])
+
+    def _learn_points(self, result: Result) -> None:
+        worth = {task.name: float(task.max_score) for task in result.tasks}
+        parts = tuple(replace(p, points=worth.get(p.name, p.points)) for p in self.setup.parts)
+        if parts != self.setup.parts:
+            self.setup = replace(self.setup, parts=parts)
+            self.store.put(facts.SETUP, self.setup)
 
     def _phrases(self, is_confined: bool) -> list[str]:
         """Say how the class was graded, since some of it may be remembered from an earlier run."""

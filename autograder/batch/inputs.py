@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograder.batch import environment
 from autograder.course import Assignment, engine_digest
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook import folder as folders
 from autograder.gradebook.adjustments import BLANK, read_adjustments
 from autograder.gradebook.enrol import kept_sheet
@@ -104,7 +105,7 @@ def _adjustments(
         return None, read_adjustments(CsvFile.read(own) if own.exists() or path else kept)
     given = CsvFile.read(path)
     lines = read_adjustments(given)
-    if kept.data != BLANK and digest(kept.data) != store.get("adjustments file", str):
+    if kept.data != BLANK and digest(kept.data) != store.get(facts.ADJUSTMENTS_FILE):
         wanted = {replace(line, where="", read_as="") for line in lines}
         had = read_adjustments(kept)
         lacking = [a.where for a in had if replace(a, where="", read_as="") not in wanted]

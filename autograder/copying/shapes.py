@@ -6,6 +6,7 @@ or removing one, leaves the same shapes.
 
 import ast
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 # Hashes of an expression, down to one, two and three levels, and whole.
 Shape = tuple[int, int, int, int]
@@ -30,9 +31,13 @@ class Shapes:
         self.chosen: set[str] = set()  # the names that the student gave to variables
         self._outside = outside
         self._values: dict[str, Shape] = {}
-        names = [node for node in ast.walk(definition) if isinstance(node, ast.Name)]
-        self._read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        self._definition = definition
         self._statement(definition, leaf("top"))
+
+    @cached_property
+    def _read(self) -> set[str]:
+        names = (node for node in ast.walk(self._definition) if isinstance(node, ast.Name))
+        return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
     def _join(
         self, node: ast.AST, label: object, parts: Iterable[Shape], sort: bool = False

@@ -10,12 +10,13 @@ from autograder.copying.findings import Entry, Finding, Findings
 from autograder.course import Assignment
 from autograder.course.code import Code
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.folder import read_store
 from autograder.gradebook.model import Grade, digest
 from autograder.gradebook.store import Store
 from autograder.testing.result import Result
 
-_SOURCES, _FOUND = "compared with", "similar"
+_FOUND = facts.Fact("similar", tuple[str, Findings])  # after a hash of what was compared
 
 
 def checked_sources(given: Sequence[Path], assignment: Assignment, out: Path) -> list[str] | None:
@@ -38,11 +39,11 @@ def findings(
 ) -> Findings:
     """Return the pairs that stand out. `sources` replace those that the folder remembers."""
     if sources is not None:
-        store.put(_SOURCES, sources)
+        store.put(facts.COMPARED_WITH, sources)
     current, unread = list(_entries(store, grades, "")), []
     earlier: list[Entry] = []
     with ExitStack() as stack:
-        for source in store.get(_SOURCES, list[str]) or ():
+        for source in store.get(facts.COMPARED_WITH) or ():
             path = (out / source).resolve()
             try:
                 other = stack.enter_context(read_store(path))
@@ -51,7 +52,7 @@ def findings(
                 unread.append(str(path))
         entries = [*current, *earlier]
         basis = digest(store.setup.tests, unread, [(e.student, e.name, e.version) for e in entries])
-        if (kept := store.get(_FOUND, tuple[str, Findings])) and kept[0] == basis:
+        if (kept := store.get(_FOUND)) and kept[0] == basis:
             return kept[1]
         pairs: tuple[Finding, ...] = ()
         if current and len(entries) > 1:
@@ -72,11 +73,10 @@ def _entries(store: Store, grades: Iterable[Grade], prefix: str) -> Iterator[Ent
         work = store.work(grade.student)
         seen.update(work.student.partners)
         if (attempt := work.attempt(grade.attempt)) and attempt.code_id:
-            load = partial(_load, store, grade.student, grade.attempt)
+            load = partial(_load, store, attempt.code_id, attempt.result_id)
             version = digest(attempt.code_id, attempt.tested and attempt.tested.parts)
             yield Entry(prefix + grade.student, grade.name, load, version)
 
 
-def _load(store: Store, student: str, id: int) -> tuple[Code, Result | None]:
-    attempt = next(one for one in store.work(student).attempts if one.id == id)
-    return store.code(attempt) or Code("", ""), store.result(attempt)
+def _load(store: Store, code_id: str, result_id: str) -> tuple[Code, Result | None]:
+    return store.code(code_id), store.result(result_id)

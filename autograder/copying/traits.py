@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from autograder.copying.shapes import MODULE, Shape, Shapes, leaf
@@ -18,7 +18,7 @@ MAX_CHARACTERS = 200_000  # of one student's code; the rest is not compared
 _RUN = 4  # words in a row
 
 
-class Sort(Enum):
+class Sort(StrEnum):
     CODE = "code"
     FAILURE = "failure"  # in a way that no known mistake explains
     MISTAKE = "mistake"  # or only in hidden tests, whose results say less

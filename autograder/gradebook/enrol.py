@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook import namesakes
+from autograder.gradebook import facts, namesakes
 from autograder.gradebook.adjustments import described, refuse_conflicts
 from autograder.gradebook.model import Adjustment, Attempt, Change, Notice, Setup, Student, now
 from autograder.gradebook.store import Store
@@ -34,7 +34,7 @@ class Enrolment:
 
 
 def kept_sheet(store: Store, setup: Setup) -> Sheet | None:
-    if not (hash := store.get("sheet", str)):
+    if not (hash := store.get(facts.SHEET)):
         return None
     return read_sheet(CsvFile("The gradebook that was last given", store.file(hash)), setup.column)
 
@@ -42,7 +42,7 @@ def kept_sheet(store: Store, setup: Setup) -> Sheet | None:
 def enrol(store: Store, sheet: Sheet | None, lines: list[Adjustment], by: str) -> Enrolment:
     """Work out who is who, and save it, with the history of the adjustments."""
     attempts, setup = store.attempts(), store.setup
-    earlier = store.get("adjustments", list[Adjustment]) or []
+    earlier = store.get(facts.ADJUSTMENTS) or []
     made = {_gist(line): line.made_at for line in earlier}
     newest = store.newest_attempt()
     lines = [replace(line, made_at=made.get(_gist(line), newest)) for line in lines]
@@ -66,7 +66,7 @@ def enrol(store: Store, sheet: Sheet | None, lines: list[Adjustment], by: str) -
         students = [s if s.attempts else replace(s, may_have_work=True) for s in students]
     spared = [s.name for s in students if s.may_have_work and setup.missing == "zero"]
     store.save_students(students)
-    store.put("adjustments", lines)
+    store.put(facts.ADJUSTMENTS, lines)
 
     current = set(map(_gist, lines))
     dropped = [line for line in earlier if _gist(line) not in current]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder import files
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.model import Setup
 from autograder.gradebook.store import SCHEMA, Store
 
@@ -176,7 +177,7 @@ def _build(folder: Path, path: Path, assignment: str) -> None:
             except (ValueError, KeyError, TypeError):
                 raise _damaged(folder, LABEL) from None
         else:
-            store.put("setup", Setup(assignment=assignment))
+            store.put(facts.SETUP, Setup(assignment=assignment))
         store.connection.commit()
         if store.sql("PRAGMA quick_check").fetchall() != [("ok",)]:
             raise _unwritten(folder / STORE, "it does not read back")

@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from autograder.gradebook import facts
 from autograder.gradebook.adjustments import read_adjustments
 from autograder.gradebook.enrol import enrol, kept_sheet
 from autograder.gradebook.folder import ADJUSTMENTS, GRADES, LABEL, read
@@ -51,15 +52,15 @@ def migrate(folder: Path, store: Store) -> None:
         attempt = store.save_attempt(attempt)
         if result:
             store.save_result(attempt.result_id, summarise(result, _TESTS, confined), result)
-            store.put("seed of format 1", result.seed)
+            store.put(facts.OLD_SEED, result.seed)
         if result and not result.grader_error:
             parts = tuple(Part(task.name, points=task.max_score) for task in result.tasks)
             setup = replace(setup, parts=parts)
     if export := read(folder / "records/gradebook.export"):
-        store.put("sheet", store.save_file(export))
-        store.put("uploaded", (store.get("sheet", str), False))
-    store.put("setup", setup)
-    store.put("adjustments file", state["adjustments"])
+        store.put(facts.SHEET, store.save_file(export))
+        store.put(facts.UPLOADED, (store.get(facts.SHEET), False))
+    store.put(facts.SETUP, setup)
+    store.put(facts.ADJUSTMENTS_FILE, state["adjustments"])
     changes = CsvFile(str(folder / ADJUSTMENTS), read(folder / ADJUSTMENTS) or b"")
     enrol(store, kept_sheet(store, setup), read_adjustments(changes), by="")
     for work in store.works():
@@ -69,7 +70,7 @@ def migrate(folder: Path, store: Store) -> None:
             store.log(Change(now(), "", student, "score", None, scores[student], why))
     if table := read(folder / GRADES):
         checksum = zlib.crc32(table) if _scores_in(table) == scores else 0  # 0: edited by hand
-        store.sql("INSERT INTO outputs VALUES (?, '', ?)", (GRADES, checksum))
+        store.save_output(GRADES, "", checksum)
 
 
 def _record(student: str, path: Path) -> tuple[Attempt, Result | None, bool]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.grade import points
 from autograder.gradebook.marks import Answer, answer, pseudonyms, save_mark, teams
 from autograder.gradebook.model import Mark, Notice, Part, digest
@@ -72,7 +73,7 @@ def merge(store: Store, roster: Roster, lines: Iterable[Line]) -> list[Notice]:
     refused, changed = [], []
     seen: dict[tuple[str, str], Line] = {}
     with store.transaction():
-        is_hidden = store.get("pseudonyms", str)  # the marking app's sheet may have them
+        is_hidden = store.get(facts.PSEUDONYM_SALT)  # the marking app's sheet may have them
         real = {name: id for id, name in pseudonyms(store).items()} if is_hidden else {}
         for line in lines:
             line = replace(line, student=real.get(line.student, line.student))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from autograder.course import Assignment, Kind
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.grade import counted, points
 from autograder.gradebook.model import (
     Attempt,
@@ -20,7 +21,7 @@ from autograder.gradebook.model import (
     digest,
     now,
 )
-from autograder.gradebook.store import Store, encode
+from autograder.gradebook.store import Store
 from autograder.wording import count, number
 
 
@@ -93,10 +94,9 @@ def save_mark(store: Store, mark: Mark) -> Mark:
             answer=mark.answer or (current.digest if current else ""),
             at=now(),
             # Counted over the class, so that of two partners' marks the later is known.
-            version=store.sql("SELECT coalesce(max(id), 0) + 1 FROM history").fetchall()[0][0],
+            version=store.newest_change() + 1,
         )
-        row = (saved.student, saved.part, encode(saved))
-        store.sql("REPLACE INTO marks VALUES (?, ?, ?)", row)
+        store.save_mark(saved)
         before, after = points(old, marked, rubric), points(saved, marked, rubric)
         why = f"{mark.part}: {mark.comment}" if mark.comment else mark.part
         for student in (mark.student, *work.student.partners):
@@ -115,8 +115,7 @@ def save_rubric_item(store: Store, item: RubricItem, marker: str) -> RubricItem:
         old = store.rubric().get(item.id)
         if item.id and not (old and old.question == item.question):
             raise UserError(f"That item is not in the rubric of {item.question}.")
-        row = (item.id or None, item.question, item.points, item.text)
-        id = store.sql("REPLACE INTO rubric VALUES (?, ?, ?, ?)", row).lastrowid
+        id = store.save_rubric_item(item)
         why = f"{item.question}: {item.text}"
         store.log(
             Change(now(), marker, "", "rubric", old.points if old else None, item.points, why)
@@ -130,7 +129,7 @@ def delete_rubric_item(store: Store, item: RubricItem, marker: str) -> None:
             raise UserError(
                 f"That item is in {count(uses, 'mark')}. Untick it there, or give it 0 points."
             )
-        store.sql("DELETE FROM rubric WHERE id = ?", (item.id,))
+        store.delete_rubric_item(item.id)
         why = f"{item.question}: deleted {item.text}"
         store.log(Change(now(), marker, "", "rubric", item.points, None, why))
 
@@ -138,14 +137,14 @@ def delete_rubric_item(store: Store, item: RubricItem, marker: str) -> None:
 def pseudonyms(store: Store) -> dict[str, str]:
     """Return, by student, a name that says nothing of them and lasts as long as the folder."""
     with store.transaction():
-        if not (salt := store.get("pseudonyms", str)):
-            store.put("pseudonyms", salt := secrets.token_hex(16))
+        if not (salt := store.get(facts.PSEUDONYM_SALT)):
+            store.put(facts.PSEUDONYM_SALT, salt := secrets.token_hex(16))
     return {s.id: f"anon-{digest(salt, s.id)[:10]}" for s in store.students()}
 
 
 def start_rubrics(store: Store, assignment: Assignment, by: str) -> None:
     """Give each written question the key's rubric, and rescale it when its points change."""
-    worth = store.get("rubric points", dict[str, float]) or {}
+    worth = store.get(facts.RUBRIC_POINTS) or {}
     for name, question in assignment.questions.items():
         if question.kind is not Kind.WRITTEN or question.points in (0, worth.get(name)):
             continue
@@ -158,9 +157,7 @@ def start_rubrics(store: Store, assignment: Assignment, by: str) -> None:
             save_rubric_item(store, replace(item, points=min(scaled, question.points)), by)
         worth[name] = question.points
         # A mark that was typed as a number was out of other points, and needs another look.
-        store.sql(
-            "UPDATE marks SET mark = json_set(mark, '$.answer', 'rescaled') "
-            "WHERE part = ? AND json_extract(mark, '$.points') > 0",
-            (name,),
-        )
-    store.put("rubric points", worth)
+        for mark in store.marks(name).values():
+            if mark.points:
+                store.save_mark(replace(mark, answer="rescaled"))
+    store.put(facts.RUBRIC_POINTS, worth)

@@ -15,6 +15,7 @@ import msgspec
 from msgspec.json import decode
 
 from autograder.course.code import Code
+from autograder.gradebook import facts
 from autograder.gradebook.grade import grade
 from autograder.gradebook.model import (
     Attempt,
@@ -61,16 +62,15 @@ class Store:
         with self.connection:
             yield
 
-    def get(self, name: str, kind: type[T]) -> T | None:
-        """Return a fact about the folder as a whole."""
-        return self._one(kind, "SELECT value FROM folder WHERE name = ?", name)
+    def get(self, fact: facts.Fact[T]) -> T | None:
+        return self._one(fact.kind, "SELECT value FROM folder WHERE name = ?", fact.name)
 
-    def put(self, name: str, value: object) -> None:
-        self._save("folder", "name", "value", name, encode(value))
+    def put(self, fact: facts.Fact[T], value: T) -> None:
+        self._save("folder", "name", "value", fact.name, encode(value))
 
     @property
     def setup(self) -> Setup:
-        return self.get("setup", Setup) or _lost("its settings")
+        return self.get(facts.SETUP) or _lost("its settings")
 
     def students(self) -> list[Student]:
         found = self._all(Student, "SELECT student FROM students")
@@ -104,23 +104,22 @@ class Store:
         return kept
 
     def newest_attempt(self) -> int:
-        return self.sql("SELECT max(id) FROM attempts").fetchall()[0][0] or 0
+        return self._value("SELECT max(id) FROM attempts") or 0
 
     def file(self, hash: str) -> bytes:
-        rows = self.sql("SELECT data FROM files WHERE hash = ?", (hash,)).fetchall()
-        return bytes(rows[0][0]) if rows else _lost("a file")
+        data = self._value("SELECT data FROM files WHERE hash = ?", hash)
+        return _lost("a file") if data is None else bytes(data)
 
     def save_file(self, data: bytes, hash: str = "") -> str:
         hash = hash or file_hash(data)
         self.sql("INSERT OR IGNORE INTO files VALUES (?, ?)", (hash, data))
         return hash
 
-    def code(self, attempt: Attempt) -> Code | None:
-        return decode(self.file(attempt.code_id), type=Code) if attempt.code_id else None
+    def code(self, id: str) -> Code:
+        return decode(self.file(id), type=Code)
 
-    def result(self, attempt: Attempt) -> Result | None:
-        query = "SELECT result FROM results WHERE result_id = ?"
-        return self._one(Result, query, attempt.result_id)
+    def result(self, id: str) -> Result | None:
+        return self._one(Result, "SELECT result FROM results WHERE result_id = ?", id)
 
     def save_result(self, id: str, tested: Tested, result: Result) -> None:
         self.sql("REPLACE INTO results VALUES (?, ?, ?)", (id, encode(tested), encode(result)))
@@ -128,10 +127,24 @@ class Store:
     def rubric(self) -> dict[int, RubricItem]:
         return {row[0]: RubricItem(*row) for row in self.sql("SELECT * FROM rubric ORDER BY id")}
 
+    def save_rubric_item(self, item: RubricItem) -> int:
+        """Add an item whose id is 0, or replace the one with its id. Return its id."""
+        row = (item.id or None, item.question, item.points, item.text)
+        return self.sql("REPLACE INTO rubric VALUES (?, ?, ?, ?)", row).lastrowid or item.id
+
+    def delete_rubric_item(self, id: int) -> None:
+        self.sql("DELETE FROM rubric WHERE id = ?", (id,))
+
     def marks(self, part: str) -> dict[str, Mark]:
         """Return a part's marks by student. Of partners' marks, the highest version counts."""
         found = self._all(Mark, "SELECT mark FROM marks WHERE part = ?", part)
         return {mark.student: mark for mark in found}
+
+    def save_mark(self, mark: Mark) -> None:
+        self.sql("REPLACE INTO marks VALUES (?, ?, ?)", (mark.student, mark.part, encode(mark)))
+
+    def newest_change(self) -> int:
+        return self._value("SELECT max(id) FROM history") or 0
 
     def newest_marking(self) -> int:
         """Return the place in the history of the last change to a mark or a rubric."""
@@ -139,7 +152,7 @@ class Store:
             "SELECT id FROM history WHERE json_extract(change, '$.what') IN ('mark', 'rubric') "
             "ORDER BY id DESC LIMIT 1"
         )
-        return next((id for (id,) in self.sql(query).fetchall()), 0)
+        return self._value(query) or 0
 
     def stamp(self) -> int:
         """Return a number that changes with the settings, students, attempts or results."""
@@ -157,14 +170,11 @@ class Store:
             if found is None:
                 raise KeyError(student)
             student = found
-        query = "SELECT attempt, tested FROM attempts NATURAL LEFT JOIN results WHERE id = ?"
-        attempts = tuple(
-            dataclasses.replace(
-                decode(one, type=Attempt), tested=tested and decode(tested, type=Tested)
-            )
-            for id in student.attempts
-            for one, tested in self.sql(query, (id,)).fetchall()
+        query = (
+            "SELECT json_set(attempt, '$.tested', json(tested)) "
+            "FROM attempts NATURAL LEFT JOIN results WHERE id = ?"
         )
+        attempts = tuple(one for id in student.attempts for one in self._all(Attempt, query, id))
         # A group may have been marked under its own name, before its members were known.
         team = {student.id, *student.partners, *(one.student for one in attempts)}
         marks = (
@@ -186,6 +196,9 @@ class Store:
         """Return the grade that the last finished run gave."""
         return self._one(Grade, "SELECT grade FROM published WHERE student = ?", student)
 
+    def has_published(self) -> bool:
+        return bool(self._value("SELECT 1 FROM published LIMIT 1"))
+
     def publish(self, grade: Grade) -> None:
         self._save("published", "student", "grade", grade.student, encode(grade))
 
@@ -196,6 +209,23 @@ class Store:
         """Return the changes to one student's grade and the class's settings, or all of them."""
         query = "SELECT change FROM history WHERE ?1 IS NULL OR student IN (?1, '') ORDER BY id"
         return self._all(Change, query, student)
+
+    def output(self, name: str) -> tuple[str, int] | None:
+        """Return a hash of what a file shows, and its checksum, as it was last written."""
+        rows = self.sql("SELECT shows, checksum FROM outputs WHERE name = ?", (name,)).fetchall()
+        return next(iter(rows), None)
+
+    def output_names(self) -> list[str]:
+        return [name for (name,) in self.sql("SELECT name FROM outputs")]
+
+    def save_output(self, name: str, shows: str, checksum: int) -> None:
+        self.sql("REPLACE INTO outputs VALUES (?, ?, ?)", (name, shows, checksum))
+
+    def delete_output(self, name: str) -> None:
+        self.sql("DELETE FROM outputs WHERE name = ?", (name,))
+
+    def _value(self, query: str, *values: object) -> Any:
+        return next((value for (value,) in self.sql(query, values).fetchall()), None)
 
     def _all(self, kind: type[T], query: str, *values: object) -> list[T]:
         return [decode(text, type=kind) for (text,) in self.sql(query, values)]

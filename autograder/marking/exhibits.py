@@ -59,12 +59,12 @@ class Exhibit:
 
 def exhibit(store: Store, assignment: Assignment, part: Part, entry: Entry, named: bool) -> Exhibit:
     script = entry.script
-    code = store.code(script.attempt) or Code(assignment.filename, "")
+    code = store.code(script.attempt.code_id)
     hide: Veil = str if named else veil(script, code.name, assignment.filename)
     shown = Exhibit(attachments(script, named), text=hide(entry.text))
     if part.name in assignment.questions:
         _ask(shown, assignment, part.name, script.variant_id)
-    if entry.tested and (result := store.result(script.attempt)):
+    if entry.tested and (result := store.result(script.attempt.result_id)):
         shown.task = next((veiled(t, hide) for t in result.tasks if t.name == part.name), None)
         for q in (q for q in result.questions if q.name == part.name):
             shown.answered = replace(q, answer=hide(q.answer), message=hide(q.message))

@@ -9,6 +9,7 @@ from statistics import fmean
 
 from autograder.course import Assignment
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.grade import grade
 from autograder.gradebook.store import Store
 from autograder.marking.piles import Pile
@@ -44,7 +45,7 @@ def tallies(pile: Pile) -> dict[str, Tally]:
 def standing(store: Store) -> Standing:
     setup, rubric = store.setup, store.rubric()
     final = unmarked = flagged = 0
-    is_written = (store.get("marked to", int) or 0) == store.newest_marking()
+    is_written = (store.get(facts.MARKED_TO) or 0) == store.newest_marking()
     for work in store.works():
         given = grade(work, setup, rubric)
         final += given.is_final

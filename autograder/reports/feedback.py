@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, count
 
 from autograder.course import Assignment, Question
 from autograder.course.code import Code
-from autograder.gradebook.grade import Rubric, points
+from autograder.gradebook.grade import Rubric, attempt_notes, points
 from autograder.gradebook.model import Grade, LineComment, Part, RubricItem, Setup, Work
 from autograder.reports.pages import template
 from autograder.testing.result import Outcome, Result, TaskResult
@@ -46,19 +48,25 @@ def marked(work: Work, setup: Setup, rubric: Rubric, grade: Grade) -> list[Marke
 
 def page(
     assignment: Assignment,
-    result: Result | None,
     setup: Setup,
+    work: Work,
     grade: Grade,
-    *,
-    code: Code | None = None,
-    notes: Sequence[str] = (),
-    marks: Sequence[Marked] = (),
-) -> str:
+    code: Code | None,
+    result: Result | None,
+    marks: Sequence[Marked],
+    is_group: bool = False,
+) -> bytes:
     """Return the page. `result` is None if nothing could be run."""
+    notes = [*work.student.notes]
+    if attempt := work.attempt(grade.attempt):
+        notes += filter(None, [*attempt_notes(work, attempt), attempt.cause])
+    if is_group:
+        notes.append("Your own grade, with any change made for you alone, is in the gradebook")
     tasks = result.tasks if result else ()
     failed = [task for task in tasks if task.outcome not in _NO_FAULT]
     lines = code.text.rstrip("\n").split("\n") if code else []
-    return template("feedback.html").render(
+    places = code.places if code else ()  # a notebook's cells, in place of line numbers
+    html = template("feedback.html").render(
         assignment=assignment,
         result=result,
         name=grade.name,
@@ -71,13 +79,22 @@ def page(
         questions=[q for q in (result.questions if result else ()) if q.points],
         asked=lambda name: _asked(assignment, name, result.student_id if result else ""),
         lines=lines,
+        listing=zip(count(1), chain(places, count(len(places) + 1)), lines),
         starts=_starts(lines, tasks),
         tasks=tasks,
         right=[task for task in tasks if task.passed],
         start=min(failed, key=lambda task: task.bonus, default=None),
         shows_calls=setup.failing_calls == "show",
         ungraded=UNGRADED,
+        found=_found,
     )
+    return html.encode(errors="replace")
+
+
+@lru_cache(maxsize=100)  # most of a class pass a task, or fail it in the same way
+def _found(task: TaskResult) -> object:
+    """Return what a task's tests found, as HTML."""
+    return vars(template("tests.html").module)["results"](task)
 
 
 def _asked(assignment: Assignment, name: str, student_id: str) -> Question | None:

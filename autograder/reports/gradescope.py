@@ -20,7 +20,7 @@ def results(result: Result) -> dict[str, Any]:
     automatic = [question for question in result.questions if question.kind is not Kind.WRITTEN]
     found: dict[str, Any] = {
         "score": result.score,
-        "output": _output(result),
+        "output": text.join(UNGRADED * result.grader_error, remarks(result)),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -53,7 +53,7 @@ def results(result: Result) -> dict[str, Any]:
     return found
 
 
-def _output(result: Result) -> str:
+def remarks(result: Result) -> str:
     """Return what the student reads at once, which says nothing of any hidden result."""
     unanswered = [
         f"{question.name}: {text.presence(question)}"
@@ -61,9 +61,7 @@ def _output(result: Result) -> str:
         if not question.answered and (question.points or question.message)
     ]
     notes = map(text.note, result.notes)
-    return text.join(
-        UNGRADED * result.grader_error, *notes, *unanswered, _withheld(result), _written(result)
-    )
+    return text.join(*notes, *unanswered, _withheld(result), _written(result))
 
 
 def _withheld(result: Result) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,14 +14,27 @@ from msgspec.structs import replace
 
 from autograder.copying.findings import Findings
 from autograder.course import ENGINE, Assignment
-from autograder.gradebook import folder
+from autograder.course.code import Code
+from autograder.files import write_zip
+from autograder.gradebook import facts, folder
 from autograder.gradebook.folder import CHANGED_FEEDBACK, FEEDBACK, REPORT, STUDENTS, WORK
-from autograder.gradebook.grade import attempt_notes, grade
-from autograder.gradebook.model import Attempt, Grade, GradedClass, Notice, Setup, Student, digest
+from autograder.gradebook.grade import grade
+from autograder.gradebook.model import (
+    Attempt,
+    Grade,
+    GradedClass,
+    Notice,
+    Setup,
+    Student,
+    Work,
+    digest,
+)
 from autograder.gradebook.store import Store, encode
 from autograder.intake.attempt import safe_id
 from autograder.lms.interface import Lms
 from autograder.reports import feedback, gradescope, overview
+from autograder.testing import text
+from autograder.testing.result import Result
 from autograder.wording import UNGRADED, listed, signed
 
 
@@ -33,6 +45,8 @@ class Outputs:
         self.path, self.store, self.assignment = path, store, assignment
         self.notices: list[Notice] = []
         self._unsaved: dict[str, tuple[str, int]] = {}
+        self._marked_to = store.newest_marking()
+        self._done: dict[str, Setup] = {}  # whose pages this run has seen to, and under what
 
     def table(self, name: str, data: bytes) -> None:
         """Write a file that a person may have typed into, and keep what they typed."""
@@ -57,22 +71,30 @@ class Outputs:
         shown = replace(given, review="", awaits_marker=False, notes=(), held=False)
         marked = feedback.marked(work, setup, rubric, given)
         shows = digest(_design(), encode([setup.tests, shown, attempt, student.notes, marked]))
-        shows = digest(shows, len(work.attempts), setup.failing_calls)
+        shows = digest(shows, len(work.attempts), setup.failing_calls, setup.total)
         page, results = _page(student.id), f"{STUDENTS}/{student.id}/results.json"
         if not (self._is_current(page, shows) and self._is_current(results, shows)):
-            self._write(results, shows, self._results(attempt, given))
-            self._write(page, shows, self._feedback(student, setup, given))
+            code, result = self._graded(work, given)
+            self._write(results, shows, _results(result, given))
+            html = feedback.page(self.assignment, setup, work, given, code, result, marked)
+            self._write(page, shows, html)
         if attempt:
             self._work(student, attempt)
+        self._done[student.id] = setup
 
-    def prune(self, graded: GradedClass) -> None:
-        """Remove the pages of those who have lost their row, or they might be sent."""
-        current = {grade.student for grade in graded.grades}
-        for (name,) in self.store.sql("SELECT name FROM outputs WHERE name LIKE '%/%'").fetchall():
+    def all_pages(self, graded: GradedClass, students: Mapping[str, Student]) -> None:
+        """See to everyone's pages. Remove those of anyone with no row, or they might be sent."""
+        current = {given.student for given in graded.grades}
+        for name in (name for name in self.store.output_names() if "/" in name):
             top, student, *_ = name.split("/")
             if student not in current:
                 shutil.rmtree(self.path / top / student, ignore_errors=True)
-                self.store.sql("DELETE FROM outputs WHERE name = ?", (name,))
+                self.store.delete_output(name)
+        if self.store.newest_marking() != self._marked_to:
+            self._done.clear()
+        for given in graded.grades:
+            if self._done.get(given.student) != graded.setup:
+                self.pages(students[given.student], graded.setup, given)
 
     def report(self, graded: GradedClass, similar: Findings) -> None:
         moves = [(move.student, move.before, move.after) for move in graded.moves]
@@ -81,8 +103,7 @@ class Outputs:
             _design(), encode([rest, moves, similar]), [digest(encode(g)) for g in graded.grades]
         )
         if not self._is_current(REPORT, shows):
-            page = overview.page(self.assignment, graded, similar)
-            self._write(REPORT, shows, page.encode(errors="replace"))
+            self._write(REPORT, shows, overview.page(self.assignment, graded, similar))
 
     def zips(self, graded: GradedClass, students: Mapping[str, Student], lms: Lms) -> None:
         """Write all the feedback for the LMS, and apart from it that which this run changed."""
@@ -101,7 +122,7 @@ class Outputs:
             for place in places:
                 first = students[(team := teams[place])[0].student]
                 if len(team) > 1:
-                    page = self._feedback(first, graded.setup, _for_group(team), is_group=True)
+                    page = self._group_page(first, graded.setup, _for_group(team))
                 else:
                     page = (self.path / _page(first.id)).read_bytes()
                 yield (
@@ -115,8 +136,8 @@ class Outputs:
             (self.path / FEEDBACK).unlink(missing_ok=True)
         elif not self._is_current(FEEDBACK, shows := digest(_design(), sums)):
             self._zip(FEEDBACK, shows, entries(has_place))
-        before = self.store.get("feedback", dict[str, int])
-        batch = self.store.get("changed feedback", list[str]) or []
+        before = self.store.get(facts.FEEDBACK)
+        batch = self.store.get(facts.CHANGED_FEEDBACK) or []
         if before is not None:
             batch = [p for p in has_place or sums if before.get(p) != sums[p]] or batch
         if not (batch := [place for place in batch if place in sums]):
@@ -124,53 +145,31 @@ class Outputs:
         elif not self._is_current(CHANGED_FEEDBACK, shows := digest([(p, sums[p]) for p in batch])):
             self._zip(CHANGED_FEEDBACK, shows, entries(batch))
         with self.store.transaction():
-            self.store.put("feedback", sums)
-            self.store.put("changed feedback", batch)
+            self.store.put(facts.FEEDBACK, sums)
+            self.store.put(facts.CHANGED_FEEDBACK, batch)
             self.save()
 
     def save(self) -> None:
         """Record what was written. A file that is not recorded is only written again."""
         with self.store.transaction():
-            rows = ((name, *known) for name, known in self._unsaved.items())
-            self.store.connection.executemany("REPLACE INTO outputs VALUES (?, ?, ?)", rows)
+            for name, known in self._unsaved.items():
+                self.store.save_output(name, *known)
         self._unsaved.clear()
 
-    def _feedback(
-        self, student: Student, setup: Setup, given: Grade, is_group: bool = False
-    ) -> bytes:
-        work = self.store.work(student)
+    def _graded(self, work: Work, given: Grade) -> tuple[Code | None, Result | None]:
         attempt = work.attempt(given.attempt)
-        notes = [*student.notes, *(attempt_notes(work, attempt) if attempt else ())]
-        if attempt and attempt.cause:
-            notes.append(attempt.cause)
-        if is_group:
-            notes.append("Your own grade, with any change made for you alone, is in the gradebook")
-        page = feedback.page(
-            self.assignment,
-            self.store.result(attempt) if attempt and given.parts else None,
-            setup,
-            given,
-            code=self.store.code(attempt) if attempt else None,
-            notes=notes,
-            marks=feedback.marked(work, setup, self.store.rubric(), given),
-        )
-        return page.encode(errors="replace")
+        if not (attempt and attempt.code_id):
+            return None, None
+        result = self.store.result(attempt.result_id) if given.parts else None
+        return self.store.code(attempt.code_id), result
 
-    def _results(self, attempt: Attempt | None, given: Grade) -> bytes:
-        result = self.store.result(attempt) if attempt and given.parts else None
-        results: dict[str, Any] = {"output": UNGRADED, "tests": []}
-        if result:
-            results = gradescope.results(result)
-        if given.score is None:
-            results.pop("score", None)
-        elif given.steps or given.score != results.get("score"):
-            steps = [
-                f"{s.reason} ({signed(s.points)})" if s.points else s.reason for s in given.steps
-            ]
-            results["output"] = "\n".join([*steps, results["output"].replace(UNGRADED, "")]).strip()
-            results["score"] = given.score
-            results.setdefault("extra_data", {})["raw_score"] = given.raw
-        return json.dumps(results).encode() + b"\n"
+    def _group_page(self, first: Student, setup: Setup, given: Grade) -> bytes:
+        work = self.store.work(first)
+        code, result = self._graded(work, given)
+        marked = feedback.marked(work, setup, self.store.rubric(), given)
+        return feedback.page(
+            self.assignment, setup, work, given, code, result, marked, is_group=True
+        )
 
     def _work(self, student: Student, attempt: Attempt) -> None:
         """These are for an instructor to try things on, so only another attempt replaces them."""
@@ -178,21 +177,19 @@ class Outputs:
         if self._known(name) == (shows, 0) and (self.path / name).is_dir():
             return
         files = {name: self.store.file(hash) for name, hash in attempt.files.items()}
-        if code := self.store.code(attempt):
-            texts = {f"{module}.py": text for module, text in code.helpers.items()}
+        if attempt.code_id:
+            code = self.store.code(attempt.code_id)
+            texts = {f"{module}.py": source for module, source in code.helpers.items()}
             texts[self.assignment.filename] = code.text
-            files |= code.data | {name: text.encode() for name, text in texts.items()}
+            files |= code.data | {name: source.encode() for name, source in texts.items()}
         shutil.rmtree(self.path / name, ignore_errors=True)
         for inner, data in files.items():
             folder.write(self.path.joinpath(name, *map(safe_id, inner.split("/")[-8:])), data)
         self._note(name, shows, 0)
 
     def _zip(self, name: str, shows: str, entries: Iterable[tuple[str, bytes]]) -> None:
-        with folder.writing(self.path / name) as draft, zipfile.ZipFile(draft, "w") as archive:
-            for place, data in entries:
-                entry = zipfile.ZipInfo(place)  # undated, so that the same pages make the same zip
-                entry.external_attr = 0o644 << 16
-                archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        with folder.writing(self.path / name) as draft:
+            write_zip(draft, entries, level=1)
         self._note(name, shows, _checksum(self.path / name) or 0)
 
     def _write(self, name: str, shows: str, data: bytes) -> None:
@@ -206,12 +203,25 @@ class Outputs:
             self.save()
 
     def _known(self, name: str) -> tuple[str, int] | None:
-        rows = self.store.sql("SELECT shows, checksum FROM outputs WHERE name = ?", (name,))
-        return next(iter([*filter(None, [self._unsaved.get(name)]), *rows]), None)
+        return self._unsaved.get(name) or self.store.output(name)
 
     def _is_current(self, name: str, shows: str) -> bool:
         known = self._known(name)
         return bool(known and known[0] == shows and known[1] == _checksum(self.path / name))
+
+
+def _results(result: Result | None, given: Grade) -> bytes:
+    results: dict[str, Any] = {"output": UNGRADED, "tests": []}
+    if result:
+        results = gradescope.results(result)
+    if given.score is None:
+        results.pop("score", None)
+    elif given.steps or given.score != results.get("score"):
+        steps = [f"{s.reason} ({signed(s.points)})" if s.points else s.reason for s in given.steps]
+        results["output"] = text.join(*steps, gradescope.remarks(result) if result else "").strip()
+        results["score"] = given.score
+        results.setdefault("extra_data", {})["raw_score"] = given.raw
+    return json.dumps(results).encode() + b"\n"
 
 
 def _for_group(team: list[Grade]) -> Grade:

@@ -35,14 +35,14 @@ class _Rates:
     wrong: list[tuple[str, int]]  # the wrong answers that were given most
 
 
-def page(assignment: Assignment, graded: GradedClass, similar: Findings) -> str:
+def page(assignment: Assignment, graded: GradedClass, similar: Findings) -> bytes:
     scores, mistakes, table = graded.scores, common_mistakes(graded), columns(graded)
     parts, varied = graded.setup.parts, assignment.paper.varied
     rates = [_rates(part, i, graded.grades, part.name in varied) for i, part in enumerate(parts)]
     plotted, out_of = _automatic(graded) if graded.unmarked else (scores, graded.setup.total)
     numbers = {(m.task, m.name): i for i, m in enumerate(mistakes)}
     grades = sorted(graded.grades, key=lambda grade: family_first(grade.name).casefold())
-    return template("report.html").render(
+    html = template("report.html").render(
         assignment=assignment,
         graded=graded,
         similar=similar,
@@ -59,6 +59,7 @@ def page(assignment: Assignment, graded: GradedClass, similar: Findings) -> str:
         columns=table,
         rows=(_row(grade, table, numbers) for grade in grades),  # one at a time, to save memory
     )
+    return html.encode(errors="replace")
 
 
 def common_mistakes(graded: GradedClass) -> list[CommonMistake]:

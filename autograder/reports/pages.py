@@ -21,8 +21,12 @@ TEMPLATES = Path(__file__).with_name("templates")
 _CACHE = Path(__file__).with_name("__pycache__")
 
 
-@cache
 def template(name: str) -> "Template":
+    return _environment().get_template(name)
+
+
+@cache
+def _environment() -> "Environment":
     # Slow to import, and a regrade in which nothing changed writes no page.
     from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
@@ -35,7 +39,7 @@ def template(name: str) -> "Template":
         bytecode_cache=FileSystemBytecodeCache(str(_CACHE)) if os.access(_CACHE, os.W_OK) else None,
     )
     equip(environment)
-    return environment.get_template(name)
+    return environment
 
 
 def equip(environment: "Environment") -> None:

@@ -7,10 +7,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.gradebook import facts
 from autograder.gradebook.adjustments import described, read_adjustments
 from autograder.gradebook.enrol import kept_sheet
 from autograder.gradebook.folder import ADJUSTMENTS, format_of, read, read_store
-from autograder.gradebook.model import Adjustment, Setup, Student
+from autograder.gradebook.model import Setup, Student
 from autograder.gradebook.store import Store
 from autograder.lms.roster import match
 from autograder.lms.sheet import Sheet
@@ -86,7 +87,7 @@ def _is_edited(folder: Path, store: Store) -> bool:
     if (data := read(folder / ADJUSTMENTS)) is None:
         return False
     typed = read_adjustments(CsvFile(str(folder / ADJUSTMENTS), data))
-    applied = store.get("adjustments", list[Adjustment]) or []
+    applied = store.get(facts.ADJUSTMENTS) or []
     now, then = ({(a.student, described(a)) for a in lines} for lines in (typed, applied))
     return now != then
 

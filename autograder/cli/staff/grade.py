@@ -143,9 +143,7 @@ def _test(
 def _write(run: Run, finished: Finished, outputs: Outputs, similar: Findings) -> GradedClass:
     """Bring every page and file up to date with the store."""
     graded, store = finished.graded, run.store
-    outputs.prune(graded)
-    for grade in graded.grades:
-        outputs.pages(run.students[grade.student], run.setup, grade)
+    outputs.all_pages(graded, run.students)
     outputs.table(folder.GRADES, spreadsheet.grades(graded))
     if sheet := run.inputs.sheet:
         outputs.table(folder.UPLOAD, sheet.upload(finished.cells))
