@@ -33,7 +33,8 @@ def answer(
     before = [changes.snapshot(value) for value in given] if compare else []
     originals = list(changes.parts(tuple(given))) if request.may_change else []
     value = run(found, args, kwargs) if run else found(*args, **kwargs)
-    used = [old != new for old, new in zip(states, generators.marks(given), strict=True)]
+    now = generators.marks(given) if states else []
+    used = [old != new for old, new in zip(states, now, strict=True)]
     changed = [
         i for i, old in enumerate(before) if not changes.same(old, given[i], request.may_change)
     ]
@@ -50,7 +51,8 @@ def result(request: Use, reply: Returned) -> Any:
         return handles.METHOD if reply.is_method else value
     given = flat(request.arguments.value)
     may_keep = bool(request.member) or isinstance(value, Handle)  # and draw from it later
-    generators.move_on(given, [True] * len(given) if may_keep else reply.generators_used)
+    if used := [True] * len(given) if may_keep else reply.generators_used:
+        generators.move_on(given, used)
     if request.may_change and reply.contents:
         return changes.apply(value, list(changes.parts(tuple(given))), reply.contents.value)
     return value

@@ -11,7 +11,7 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -32,6 +32,9 @@ _DTYPE = re.compile(
     r"[<>|](?:b1|[iu][1248]|f[248]|c8|c16|[US][1-9][0-9]{0,4}|[mM]8\[(?:[YMWDhms]|[mun]s)\])"
 )
 _CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+_TAGS = {kind: tag for tag, kind in _CONTAINERS.items()}
+_ARRAY = np.ndarray | np.generic
+_COLLECTION = tuple | list | set | frozenset | range | deque
 
 
 class TooLarge(ValueError):
@@ -65,8 +68,8 @@ def decode(
     reader = _Reader(arrays, handles, packages)
     try:
         message = decoder(kind).decode(tree)
-        for field in message.__struct_fields__:
-            if isinstance(data := getattr(message, field), Data):
+        for data in msgspec.structs.astuple(message):
+            if type(data) is Data:
                 data.value = reader.value(data.value, 0)
         return message
     except Exception as error:  # a package's constructor may refuse with any
@@ -82,6 +85,7 @@ class _Writer:
     def __init__(self, handles: Handles, packages: Collection[str]) -> None:
         self.arrays = bytearray()
         self._handles, self._packages = handles, packages
+        self._lent = (Handle, *handles.tasks)
 
     def tree(self, value: Any, depth: int) -> Any:
         kind = type(value)
@@ -91,14 +95,14 @@ class _Writer:
             return value
         if kind is float:
             return value if math.isfinite(value) else ["float", repr(value)]
-        if isinstance(value, (Handle, *self._handles.tasks)):
+        if isinstance(value, self._lent):
             return self._handles.describe(value)
         if isinstance(value, str):
             text = str.__str__(value)
             return text if text.isascii() else ["text", text.encode(errors="surrogatepass").hex()]
-        if isinstance(value, np.ndarray | np.generic):
+        if isinstance(value, _ARRAY):
             return self._array(value, depth)
-        if isinstance(value, tuple | list | set | frozenset | range | deque):
+        if isinstance(value, _COLLECTION):
             return self._collection(value, depth)
         if self._packages and package_data.PACKAGE.get(package_data.kind(value)) in self._packages:
             return ["package", self.tree(package_data.take_apart(value), depth + 1)]
@@ -112,10 +116,10 @@ class _Writer:
         items = [self.tree(item, depth + 1) for item in value]
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return ["named", type(value).__name__, " ".join(value._fields), *items]
-        return [
-            next((t for t, kind in _CONTAINERS.items() if isinstance(value, kind)), "list"),
-            *items,
-        ]
+        tag = _TAGS.get(type(value)) or next(
+            (tag for kind, tag in _TAGS.items() if isinstance(value, kind)), "list"
+        )
+        return [tag, *items]
 
     def _array(self, value: Any, depth: int) -> Any:
         array = np.asarray(value)
@@ -130,7 +134,7 @@ class _Writer:
             if any(isinstance(item, str) for item in array.flat):
                 return ["objects", array.shape, self.tree(array.ravel().tolist(), depth + 1)]
             return self.tree(array.tolist(), depth + 1)
-        if not _DTYPE.fullmatch(dtype := array.dtype.str):
+        if not (dtype := _spelling(array.dtype)):
             return ["opaque", f"array of {array.dtype.name}"]
         self.arrays += array.tobytes()
         return ["array" if isinstance(value, np.ndarray) else "scalar", dtype, array.shape]
@@ -203,12 +207,12 @@ class _Reader:
 
     def _array(self, dtype: str, shape: list[int]) -> np.ndarray[Any, Any]:
         lengths = all(type(n) is int and 0 <= n <= _MAX_LENGTH for n in shape)
-        if not (_DTYPE.fullmatch(dtype) and lengths and len(shape) <= 32):
+        if not (lengths and len(shape) <= 32):
             raise ValueError
         size = math.prod(shape)
         if not size and math.prod(n or 1 for n in shape) > MAX_ARRAY_BYTES:
             raise ValueError
-        array = np.frombuffer(self._arrays, dtype, size, self._offset).copy()
+        array = np.frombuffer(self._arrays, _dtype(dtype), size, self._offset).copy()
         self._offset += array.nbytes
         if dtype[1] == "U" and (array.view(array.dtype.str[0] + "u4") > sys.maxunicode).any():
             raise ValueError
@@ -218,6 +222,19 @@ class _Reader:
         self._spent += size
         if self._spent > MAX_ARRAY_BYTES:
             raise ValueError
+
+
+@lru_cache(256)
+def _spelling(dtype: np.dtype[Any]) -> str:
+    """Return how the pipe spells a type of array, or "" if it does not carry that type."""
+    return dtype.str if _DTYPE.fullmatch(dtype.str) else ""
+
+
+@lru_cache(256)
+def _dtype(spelling: str) -> np.dtype[Any]:
+    if not _DTYPE.fullmatch(spelling):
+        raise ValueError
+    return np.dtype(spelling)
 
 
 def _named(name: str, fields: str, items: list[Any]) -> tuple[Any, ...]:

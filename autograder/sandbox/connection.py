@@ -43,7 +43,7 @@ class Connection:
         except (Unavailable, OSError) as error:
             raise faults.GraderError(f"no worker could be started ({error})") from None
         self.open = True
-        self._pipe = self._process.pipe
+        self._pipe, self._output = self._process.pipe, self._process.folder / "output"
         # The worker holds nothing of a student's yet, so its first message is the truth.
         self._pipe.settimeout(_START_SECONDS)
         try:
@@ -115,10 +115,9 @@ class Connection:
             return None
 
     def _keep_prints(self) -> None:
-        path = self._process.folder / "output"
         with suppress(OSError):
-            if (size := path.stat().st_size) > self._printed:
-                with path.open("rb") as log:
+            if (size := self._output.stat().st_size) > self._printed:
+                with self._output.open("rb") as log:
                     log.seek(self._printed)
                     self._unread += log.read(2**16).decode(errors="replace")
                 self._printed = size

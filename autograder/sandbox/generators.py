@@ -1,6 +1,6 @@
 """A NumPy generator crosses the pipe as its state, and the original then moves on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -49,5 +49,5 @@ def marks(arguments: Iterable[Any]) -> list[Any]:
     ]
 
 
-def _generators(arguments: Iterable[Any]) -> Iterator[np.random.Generator]:
-    return (value for value in arguments if isinstance(value, GENERATOR))
+def _generators(arguments: Iterable[Any]) -> list[np.random.Generator]:
+    return [value for value in arguments if isinstance(value, GENERATOR)]

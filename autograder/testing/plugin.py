@@ -85,7 +85,7 @@ def credit(request: pytest.FixtureRequest) -> Credit:
 def reference_for(node: pytest.Item | pytest.Module) -> ModuleType:
     if not _is_hidden(node.path):
         raise pytest.UsageError("Only a hidden test may use `reference`: students don't have it.")
-    return module_at(node.config, assignment_of(node.path).reference)
+    return module_at(node.config, _reference_of(node.path))
 
 
 def generator_for(item: pytest.Item) -> "np.random.Generator":
@@ -125,3 +125,8 @@ def module_at(config: pytest.Config, path: Path) -> ModuleType:
 @cache
 def _is_hidden(test_file: Path) -> bool:
     return test_file.parent == assignment_of(test_file).staff_folder
+
+
+@cache
+def _reference_of(test_file: Path) -> Path:
+    return assignment_of(test_file).reference
