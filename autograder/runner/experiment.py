@@ -12,7 +12,7 @@ from autograder.course import Assignment, parse
 from autograder.course.code import Code
 from autograder.course.loading import load, use_shared
 from autograder.errors import UserError
-from autograder.runner.grader import Grader
+from autograder.runner.tester import Tester
 from autograder.runner.trial import parameters
 from autograder.sandbox.faults import Fault
 from autograder.sandbox.isolation import Isolation
@@ -61,8 +61,8 @@ def draw(assignment: Assignment, code: Code, isolation: Isolation) -> Iterator[D
     ):
         for name, function in figures(assignment).items():
             caption = " ".join((inspect.getdoc(function) or "").split())
-            obstacles = {task: session.why_not(task) for task in vars(function)["needs"]}
-            needs = tuple(t for t, o in obstacles.items() if o and o.outcome is Outcome.NOT_STARTED)
+            faults = {task: session.why_not(task) for task in vars(function)["needs"]}
+            needs = tuple(t for t, f in faults.items() if f and f.outcome is Outcome.NOT_STARTED)
             if needs:
                 yield Drawing(name, caption, None, needs)
                 continue
@@ -81,8 +81,8 @@ def draw(assignment: Assignment, code: Code, isolation: Isolation) -> Iterator[D
 def draw_and_test(assignment: Assignment, code: Code, isolation: Isolation) -> Iterator[Drawing]:
     """Wrong code draws figures too, so say which of them not to believe."""
     needs = {name: vars(function)["needs"] for name, function in figures(assignment).items()}
-    with Grader(assignment, isolation) as grader:
-        trials = grader.trials(code, {task for tasks in needs.values() for task in tasks})
+    with Tester(assignment, isolation) as tester:
+        trials = tester.trials(code, {task for tasks in needs.values() for task in tasks})
     failing = {task for task in trials if not all(each.result.passed for each in trials[task])}
     for drawing in draw(assignment, code, isolation):
         yield replace(drawing, failing=tuple(t for t in needs[drawing.name] if t in failing))

@@ -41,6 +41,15 @@ class Suite:
             self._pytest = PytestRun(assignment.root, files, assignment.conftests(hidden))
             self.tests = self._weighed([self._test(item) for item in self._pytest.items], hidden)
 
+    @property
+    def points(self) -> dict[str, float]:
+        """What each task is worth, bonus or not, and then each question."""
+        tasks, questions = self._assignment.tasks, self._assignment.questions
+        points = {
+            t: round(sum(each.points for each in self.tests if each.task == t), 6) for t in tasks
+        }
+        return points | {name: question.points for name, question in questions.items()}
+
     def close(self) -> None:
         if self._pytest:
             self._pytest.close()

@@ -50,7 +50,7 @@ _LEFT_TO_THE_CONTAINER = ("open a socket", "start a process")
 
 def prove(workers: Launcher, course: Course) -> None:
     """Raise `NotConfined` if a submission could do anything that it must not."""
-    isolation, tasks = workers.setting.isolation, {"escapes": Task("escapes")}
+    isolation, tasks = workers.launch.isolation, {"escapes": Task("escapes")}
     try:
         with (
             tempfile.TemporaryDirectory(prefix="mlcourse-") as folder,

@@ -34,7 +34,7 @@ class Connection:
     ) -> None:
         self.handles, self.usage = handles, usage
         self._isolation, self._lines = isolation, lines
-        self._packages = launcher.setting.packages
+        self._packages = launcher.launch.packages
         self._buffer = bytearray()
         self._printed = 0
         self._unread = ""

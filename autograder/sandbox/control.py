@@ -5,7 +5,7 @@ from msgspec import Struct, json
 from autograder.sandbox.isolation import Isolation
 
 
-class Setting(Struct):
+class Launch(Struct):
     """What a server, or a spawned worker, is started with."""
 
     path: list[str]  # for `sys.path`; the last holds this engine
@@ -17,28 +17,28 @@ class Setting(Struct):
     parent: int = 0  # the process with which a spawned worker ends
 
 
-class Message(Struct, tag=True):
+class Control(Struct, tag=True):
     def line(self) -> bytes:
         return json.encode(self) + b"\n"
 
 
-class Start(Message):
+class Start(Control):
     """It comes with the worker's end of a pipe."""
 
 
-class Started(Message):
+class Started(Control):
     pid: int
     folder: str
 
 
-class Stop(Message):
+class Stop(Control):
     pid: int
     patience: float  # seconds that it has to end by itself
 
 
-class Stopped(Message):
+class Stopped(Control):
     status: int | None  # None if it had to be killed
 
 
-class Failed(Message):
+class Failed(Control):
     reason: str

@@ -18,7 +18,9 @@ _ONLY_NEEDED_AFTER = 2  # lost statements, after which loading leaves out all ex
 _GIVE_UP_AFTER = 10
 
 
-class Loader:
+class Loads:
+    """The trusted end of `worker.loader`. It outlasts each worker."""
+
     def __init__(
         self, code: Code, tasks: Collection[str], variables: Collection[str], seconds: float
     ) -> None:

@@ -17,7 +17,7 @@ import msgspec
 
 from autograder.course import ENGINE
 from autograder.sandbox import packages, scratch
-from autograder.sandbox.control import Failed, Message, Setting, Start, Started, Stop, Stopped
+from autograder.sandbox.control import Control, Failed, Launch, Start, Started, Stop, Stopped
 from autograder.sandbox.isolation import Isolation
 
 _BOOT = (
@@ -48,7 +48,7 @@ class Process:
 
 
 class Launcher(Protocol):
-    setting: Setting
+    launch: Launch
 
     def start(self) -> Process: ...
     def close(self) -> None: ...
@@ -60,8 +60,8 @@ def launcher(
     """Begin to warm up, and return at once. `allowed` are an assignment's packages."""
     packages.require(allowed)
     path = [*(os.path.abspath(p) for p in sys.path if p and _is_library(p)), str(ENGINE.parent)]
-    setting = Setting(path, isolation, str(shared), sorted(banned), packages.modules(allowed))
-    return _Forker(setting) if isolation.fork else _Spawner(setting)
+    launch = Launch(path, isolation, str(shared), sorted(banned), packages.modules(allowed))
+    return _Forker(launch) if isolation.fork else _Spawner(launch)
 
 
 def _is_library(path: str) -> bool:
@@ -69,14 +69,14 @@ def _is_library(path: str) -> bool:
     return path != sys.path[0] or Path(path).name.endswith((".zip", "-packages"))
 
 
-def _python(setting: Setting, **options: Any) -> "subprocess.Popen[bytes]":
+def _python(launch: Launch, **options: Any) -> "subprocess.Popen[bytes]":
     python = sys.executable
     if sys.platform == "win32":
         # A venv's python.exe only starts the real one, which would briefly outlive a kill.
         python = getattr(sys, "_base_executable", python)
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP  # deaf to Ctrl+C
     return subprocess.Popen(
-        [python, "-S", "-P", "-c", _BOOT, json.dumps(msgspec.to_builtins(setting))],
+        [python, "-S", "-P", "-c", _BOOT, json.dumps(msgspec.to_builtins(launch))],
         env={name: os.environ[name] for name in _KEPT if name in os.environ} | _SET,
         start_new_session=True,
         **options,
@@ -84,14 +84,14 @@ def _python(setting: Setting, **options: Any) -> "subprocess.Popen[bytes]":
 
 
 class _Forker:
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
         self._begin()
 
     def _begin(self) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._server = _python(self.setting, stdin=theirs, stdout=subprocess.DEVNULL)
+            self._server = _python(self.launch, stdin=theirs, stdout=subprocess.DEVNULL)
         self._answers = self._control.makefile("rb")
 
     def start(self) -> Process:
@@ -115,7 +115,7 @@ class _Forker:
 
         return Process(ours, Path(started.folder), stop)
 
-    def _ask(self, request: Message, kind: type[_Answer], *fds: int) -> _Answer:
+    def _ask(self, request: Control, kind: type[_Answer], *fds: int) -> _Answer:
         answer: _Answer | Failed = Failed(_GONE)
         with suppress(OSError):
             socket.send_fds(self._control, [request.line()], fds)
@@ -133,8 +133,8 @@ class _Forker:
 
 
 class _Spawner:
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
         self._spare = self._spawn()
 
     def start(self) -> Process:
@@ -149,8 +149,8 @@ class _Spawner:
         (folder / "scratch").mkdir()
         (folder / "output").touch()
         (folder / "fault").touch()
-        setting = msgspec.structs.replace(self.setting, folder=str(folder), parent=os.getpid())
-        child = _python(setting, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        launch = msgspec.structs.replace(self.launch, folder=str(folder), parent=os.getpid())
+        child = _python(launch, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         assert child.stdin and child.stdout
         # Windows can't wait on a pipe for a limited time, so threads join the pipes to a socket.
         ours, theirs = socket.socketpair()

@@ -14,7 +14,7 @@ from autograder.sandbox.handles import Arguments, Ask, Handle, Handles
 from autograder.sandbox.isolation import Isolation
 from autograder.sandbox.limits import Usage
 from autograder.sandbox.lines import Lines
-from autograder.sandbox.loading import Loader
+from autograder.sandbox.loading import Loads
 from autograder.sandbox.messages import Data, Use
 from autograder.sandbox.processes import Launcher
 from autograder.sandbox.student import Call, Parameters, Student
@@ -42,7 +42,7 @@ class Session:
         self._launcher, self._isolation, self._tasks = launcher, isolation, tasks
         self._parameters = parameters or {}
         self._lines, self.usage = Lines(code), usage or Usage()
-        self._loader = Loader(code, tasks, variables, isolation.cpu_seconds)
+        self._loads = Loads(code, tasks, variables, isolation.cpu_seconds)
         self._notes: dict[str, Note] = {}
         self._worker: Connection | None = None
         self._replaced: Mapping[str, Handle] = {}
@@ -65,7 +65,7 @@ class Session:
 
     @property
     def notes(self) -> list[Note]:
-        return [*self._loader.notes, *self._notes.values()]
+        return [*self._loads.notes, *self._notes.values()]
 
     def why_not(self, name: str) -> Fault | None:
         """Return why a task can't be called, or a variable read, if it can't."""
@@ -75,13 +75,13 @@ class Session:
             except Fault as fault:
                 self._worker = None
                 return fault
-        return self._loader.failure or self._loader.unusable.get(name)
+        return self._loads.failure or self._loads.unusable.get(name)
 
     def answer(self, variable: str) -> Any:
         """Return a variable's value once the file has run, or None. Raise a `Fault` if it broke."""
         if fault := self.why_not(variable):
             raise fault.with_traceback(None)
-        return self._loader.answers.get(variable)
+        return self._loads.answers.get(variable)
 
     def begin(self, banned: Collection[str], hidden: bool, seconds: float | None = None) -> None:
         """Start a test. A worker that has seen hidden inputs never runs a test that shows text."""
@@ -153,7 +153,7 @@ class Session:
         request.may_change = bool(rules and rules.may_change)
         request.may_loop = not rules or rules.loops
         worker = self._ready()
-        if isinstance(target, str) and (fault := self._loader.unusable.get(target)):
+        if isinstance(target, str) and (fault := self._loads.unusable.get(target)):
             raise fault.with_traceback(None)
         reply = self._exchange(worker, request, task)
         # Through a lent task, a submission chooses the member, and could spell hidden data in it.
@@ -232,15 +232,15 @@ class Session:
 
     def _ready(self) -> Connection:
         while not (self._worker and self._worker.open):
-            if self._loader.failure:
-                raise self._loader.failure.with_traceback(None)
+            if self._loads.failure:
+                raise self._loads.failure.with_traceback(None)
             operators = {name.partition(".")[2] for name in self._parameters}
             table = Handles(self._asker, lending.kind_of, operators)
             self._worker = Connection(
                 self._launcher, self._isolation, table, self._lines, self.usage
             )
             self._spoiled, self._first_call = False, True
-            self._loader.load(self._worker, self.may_remember)
+            self._loads.load(self._worker, self.may_remember)
             self._send_replacements()
         return self._worker
 

@@ -7,8 +7,7 @@ import toy_course as toy
 
 from autograder.course import Assignment
 from autograder.course.code import Code
-from autograder.runner import recognise
-from autograder.runner.grader import known_mistakes
+from autograder.runner import recognise, start
 from autograder.testing.result import Outcome
 
 
@@ -89,7 +88,8 @@ def test_a_mistake_is_recognised_by_behaviour(grader, bodies, name):
 
 
 def test_a_release_recognises_mistakes_without_their_code(tmp_path):
-    text = known_mistakes(toy.write(tmp_path))
+    with start.checker(toy.write(tmp_path)) as staff:
+        text = staff.known_mistakes()
     assert "median(" not in text and "hidden" not in text
     shutil.rmtree(tmp_path / "solutions")
     released = Assignment(tmp_path, "01_toy")

@@ -1,6 +1,7 @@
 """Everything that a release holds. A file that nothing here names is not released."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import jinja2
@@ -9,9 +10,10 @@ from autograder.authoring import handout, index
 from autograder.authoring.copy import licence
 from autograder.course import ENGINE, SETTINGS, Assignment, Course, read_text
 from autograder.errors import UserError
-from autograder.runner.grader import Grader, known_mistakes
+from autograder.runner import start
+from autograder.runner.grader import Grader
+from autograder.runner.suite import Suite
 from autograder.sandbox import packages
-from autograder.sandbox.isolation import for_own_files
 from autograder.student import work
 from autograder.student.deliver import ReleasedFile
 
@@ -38,7 +40,9 @@ def of_assignment(assignment: Assignment) -> list[ReleasedFile]:
     for needed in [assignment.handout, *[assignment.visible_tests] * bool(assignment.tasks)]:
         if not needed.is_file():
             raise UserError(f"{needed} is missing. Write it before you release {assignment.name}.")
-    _check_visible_tests(assignment)
+    with start.checker(assignment) as grader:
+        _check_visible_tests(grader)
+        known_mistakes = grader.known_mistakes()
     prefix = f"assignments/{assignment.name}"
     conftests = assignment.conftests(hidden=False)
     # Generated afresh, since someone may have tried the assignment in the committed stub.
@@ -49,15 +53,14 @@ def of_assignment(assignment: Assignment) -> list[ReleasedFile]:
         ReleasedFile(f"{prefix}/README.md", _handout(assignment).encode()),
         ReleasedFile(f"{prefix}/{assignment.filename}", stub, is_work=True),
         ReleasedFile(f"{prefix}/{work.STARTER}", stub),
-        ReleasedFile(f"{prefix}/known_mistakes.json", known_mistakes(assignment).encode()),
+        ReleasedFile(f"{prefix}/known_mistakes.json", known_mistakes.encode()),
     ]
 
 
-def _check_visible_tests(assignment: Assignment) -> None:
-    code = assignment.reference_code()  # which reads the key too
-    with Grader(assignment, for_own_files(assignment.course)) as grader:
-        failed = [t.id for task in grader.grade(code).tasks for t in task.tests if not t.passed]
-    if failed:
+def _check_visible_tests(grader: Grader) -> None:
+    assignment = grader.assignment
+    result = grader.grade(assignment.reference_code())  # which reads the key too
+    if failed := [test.id for task in result.tasks for test in task.tests if not test.passed]:
         raise UserError(
             f"Nothing was released, because the reference of {assignment.name} fails "
             f"{', '.join(failed)}, and so would correct work. "
@@ -69,8 +72,8 @@ def _handout(assignment: Assignment) -> str:
     """Return it with today's points, unless the hidden tests that decide them are unfinished."""
     _check_private(assignment.handout, assignment.folder)
     try:
-        with Grader(assignment, for_own_files(assignment.course), seed=0) as grader:
-            return handout.current(assignment, grader.points)
+        with closing(Suite(assignment, hidden=True)) as suite:
+            return handout.current(assignment, suite.points)
     except UserError:
         return read_text(assignment.handout)
 

@@ -16,7 +16,7 @@ import msgspec
 
 from autograder.course.loading import use_shared
 from autograder.sandbox import codec, messages, packages, scratch
-from autograder.sandbox.control import Failed, Setting
+from autograder.sandbox.control import Failed, Launch
 from autograder.sandbox.isolation import Isolation
 from autograder.sandbox.worker import bans, imports, plotting, versions
 from autograder.sandbox.worker.serve import Worker
@@ -24,8 +24,8 @@ from autograder.wording import whole
 
 
 def main(settings: dict[str, Any]) -> None:
-    setting = msgspec.convert(settings, Setting)
-    shared, allowed = Path(setting.shared), setting.packages
+    launch = msgspec.convert(settings, Launch)
+    shared, allowed = Path(launch.shared), launch.packages
     site.setquit()
     packages.warm_up(allowed)
     plotting.stand_in()
@@ -33,7 +33,7 @@ def main(settings: dict[str, Any]) -> None:
     files = packages.installed_files(allowed)
     dependencies = [path.name.partition(".")[0] for path in files]
     imports.allow(allowed, dependencies)
-    bans.install(setting.banned, allowed, dependencies)
+    bans.install(launch.banned, allowed, dependencies)
     codec.decoder(messages.ToWorker)
     use_shared(shared)
     for path in sorted(shared.glob("[!_]*.py")):
@@ -41,10 +41,10 @@ def main(settings: dict[str, Any]) -> None:
             importlib.import_module(f"shared.{path.stem}")
     gc.freeze()  # or a worker's first collection would copy every page
     gc.enable()
-    if setting.isolation.fork:
-        _serve_forks(setting.isolation, [shared, *files], allowed)
+    if launch.isolation.fork:
+        _serve_forks(launch.isolation, [shared, *files], allowed)
     else:
-        _work(Path(setting.folder), setting.parent, allowed)
+        _work(Path(launch.folder), launch.parent, allowed)
 
 
 def _serve_forks(isolation: Isolation, readable: list[Path], allowed: list[str]) -> None:

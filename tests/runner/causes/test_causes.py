@@ -8,9 +8,9 @@ import pytest
 import toy_course as toy
 
 from autograder.course import Assignment
-from autograder.runner import recognise
+from autograder.runner import recognise, start
 from autograder.runner.causes import finder
-from autograder.runner.grader import Grader, known_mistakes
+from autograder.runner.grader import Grader
 from autograder.sandbox.isolation import for_own_files
 
 SLIP = "return x + np.mean(x)"
@@ -114,7 +114,8 @@ def test_the_same_code_is_examined_once(grader, monkeypatch):
 
 
 def test_a_release_gives_the_same_cause(grader, tmp_path):
-    text = known_mistakes(toy.write(tmp_path))
+    with start.checker(toy.write(tmp_path)) as staff:
+        text = staff.known_mistakes()
     shutil.rmtree(tmp_path / "solutions")
     released = Assignment(tmp_path, "01_toy")
     (released.folder / recognise.FILE).write_text(text)
