@@ -13,7 +13,8 @@ from autograder.gradebook.adjustments import described, refuse_conflicts
 from autograder.gradebook.model import Adjustment, Attempt, Change, Notice, Setup, Student, now
 from autograder.gradebook.store import Store
 from autograder.intake.attempt import safe_id
-from autograder.lms.roster import Link, Person, Roster, match
+from autograder.lms.matching import match
+from autograder.lms.roster import Link, Person, Roster
 from autograder.lms.sheet import Sheet
 from autograder.lms.systems import read_sheet
 from autograder.lms.tables import CsvFile

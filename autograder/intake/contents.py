@@ -60,6 +60,11 @@ class StudentFile:
         return is_python(name) or (is_text and self.node.size <= MAX_SOURCE_BYTES)
 
 
+def loose(nodes: Iterable[Node]) -> list[StudentFile]:
+    """Return the ordinary files among nodes from outside a submission."""
+    return [StudentFile((), node) for node in nodes if not (node.is_link or node.is_folder)]
+
+
 class Contents:
     """One student's files. `problems` lists the zips, folders and links that stayed shut."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.course.code import MAX_DATA_BYTES, MAX_DATA_FILES, Code
@@ -15,9 +14,11 @@ MAX_ATTACHMENT_BYTES = 50_000_000  # of one attempt
 
 _ATTACHMENT = re.compile(r"\.(?:pdf|png|jpe?g|gif|webp|heic)$", re.IGNORECASE)
 
+Kept = tuple[dict[str, bytes], list[str]]  # files by path, and notes on any that were left out
 
-def attachments(files: list[StudentFile]) -> tuple[dict[str, bytes], list[str]]:
-    """Return the PDFs and pictures by path, and a note on any that were left out."""
+
+def attachments(files: list[StudentFile]) -> Kept:
+    """Return the PDFs and pictures."""
     # A repository holds the figures of every handout.
     course = {file.folder for file in files if file.node.name == "assignment.toml"}
     wanted = {
@@ -30,10 +31,8 @@ def attachments(files: list[StudentFile]) -> tuple[dict[str, bytes], list[str]]:
     return _within(pdfs_first, MAX_ATTACHMENT_BYTES, "PDFs and pictures")
 
 
-def with_data(
-    code: Code, folder: tuple[str, ...], files: list[StudentFile]
-) -> tuple[Code, list[str]]:
-    """Return `code`, which is in `folder`, with the files that it names."""
+def data_files(code: Code, folder: tuple[str, ...], files: list[StudentFile]) -> Kept:
+    """Return the files that `code`, which is in `folder`, names."""
     paths = paths_in(code)
     endings = endings_in(paths)
     wanted: dict[str, StudentFile] = {}
@@ -47,8 +46,7 @@ def with_data(
         for path in places:
             if not path.is_absolute() and ".." not in path.parts:
                 wanted.setdefault(str(path), file)
-    kept, notes = _within(wanted, MAX_DATA_BYTES, "data")
-    return replace(code, data=kept), notes
+    return _within(wanted, MAX_DATA_BYTES, "data")
 
 
 def out_of_reach(code: Code, beside: Iterable[Node]) -> list[str]:
@@ -65,9 +63,7 @@ def _is_pdf(file: StudentFile) -> bool:
     return file.node.name.lower().endswith(".pdf")
 
 
-def _within(
-    files: dict[str, StudentFile], limit: int, kind: str
-) -> tuple[dict[str, bytes], list[str]]:
+def _within(files: dict[str, StudentFile], limit: int, kind: str) -> Kept:
     kept: dict[str, bytes] = {}
     notes, room = [], limit
     for path, file in files.items():

@@ -9,8 +9,9 @@ from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.intake import extras
 from autograder.intake.attempt import Attempt, safe_id
-from autograder.intake.choose import Chooser
-from autograder.intake.contents import Contents, StudentFile
+from autograder.intake.candidates import Finder
+from autograder.intake.choose import choose
+from autograder.intake.contents import Contents, loose
 from autograder.intake.tree import Node, on_disk
 from autograder.source.limits import Unreadable
 
@@ -31,11 +32,11 @@ class Unread:
         ]
 
 
-def read_attempts(chooser: Chooser, unread: list[Unread]) -> Iterator[Attempt]:
+def read_attempts(finder: Finder, unread: list[Unread]) -> Iterator[Attempt]:
     """Yield one student's attempts, oldest first. Each may import a helper from an earlier one."""
     lent: list[Node] = []
     for one in sorted(unread, key=lambda one: one.attempt.order):
-        yield _read(chooser, one, lent)
+        yield _read(finder, one, lent)
         with suppress(Unreadable):
             lent = [*one.files(), *lent] if len(unread) > 1 else []
 
@@ -45,20 +46,20 @@ def read_folder(assignment: Assignment, folder: Path) -> Attempt:
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder. Give the one that holds the student's files.")
     node = on_disk(folder.resolve())
-    return _read(Chooser(assignment), Unread(Attempt(safe_id(node.name), node.name), (node,)), [])
+    return _read(Finder(assignment), Unread(Attempt(safe_id(node.name), node.name), (node,)), [])
 
 
-def _read(chooser: Chooser, unread: Unread, lent: list[Node]) -> Attempt:
+def _read(finder: Finder, unread: Unread, lent: list[Node]) -> Attempt:
     attempt = unread.attempt
     try:
-        contents = Contents(unread.files(), chooser.tasks)
-        pick = chooser.choose_from(contents, (*unread.beside, *lent))
+        contents = Contents(unread.files(), finder.tasks)
+        pick = choose(finder, contents, (*unread.beside, *lent))
     except Unreadable as problem:
         return replace(attempt, review=str(problem), cause=str(problem))
     attachments, left_out = extras.attachments(contents.files)
     if code := pick.code:
-        earlier = [StudentFile((), node) for node in lent if not (node.is_link or node.is_folder)]
-        code, unread_data = extras.with_data(code, pick.folder, [*contents.files, *earlier])
+        data, unread_data = extras.data_files(code, pick.folder, contents.files + loose(lent))
+        code = replace(code, data=data)
         left_out += unread_data + extras.out_of_reach(code, unread.beside)
     return replace(
         attempt,

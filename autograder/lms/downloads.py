@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.intake.attempt import Attempt, folded, is_zip, namesake_id, safe_id, tagged
-from autograder.intake.choose import Chooser
+from autograder.intake.candidates import Finder
 from autograder.intake.reading import Unread, read_attempts
 from autograder.intake.sort import Download, Sorter
 from autograder.intake.tree import Node, on_disk
@@ -24,7 +24,7 @@ class Found:
     lms: str
     warnings: list[str]
     students: dict[str, list[Unread]]
-    chooser: Chooser
+    finder: Finder
 
     def __len__(self) -> int:
         return sum(map(len, self.students.values()))
@@ -35,7 +35,7 @@ class Found:
 
     def __iter__(self) -> Iterator[Attempt]:
         for student in sorted(self.students, key=folded):
-            for attempt in read_attempts(self.chooser, self.students[student]):
+            for attempt in read_attempts(self.finder, self.students[student]):
                 yield replace(attempt, student=student)
 
 
@@ -68,7 +68,7 @@ def find(
                 "Grade each into a folder of its own."
             )
         students = _with_ids(found, known or {}, sorter.warnings)
-        yield Found("".join(names), sorter.warnings, students, Chooser(assignment))
+        yield Found("".join(names), sorter.warnings, students, Finder(assignment))
 
 
 def recognise(nodes: list[Node]) -> Download:

@@ -13,7 +13,7 @@ from autograder.gradebook.enrol import kept_sheet
 from autograder.gradebook.folder import ADJUSTMENTS, format_of, read, read_store
 from autograder.gradebook.model import Setup, Student
 from autograder.gradebook.store import Store
-from autograder.lms.roster import match
+from autograder.lms.matching import match
 from autograder.lms.sheet import Sheet
 from autograder.lms.systems import read_sheet
 from autograder.lms.tables import CsvFile

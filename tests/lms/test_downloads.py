@@ -24,7 +24,7 @@ from autograder.errors import UserError
 from autograder.intake.attempt import safe_id
 from autograder.intake.tree import Node
 from autograder.lms.downloads import find, recognise
-from autograder.lms.roster import match
+from autograder.lms.matching import match
 
 ADA = Student("Ada Quill", 11, {"squares.py": work(11)})
 BO = Student("Bo Reed", 12, {"HW2_Final.PY": work(12)})

@@ -15,7 +15,8 @@ from lms_samples import Student, blackboard, canvas, moodle, write_folder, write
 from autograder.errors import UserError
 from autograder.lms import systems
 from autograder.lms.downloads import find
-from autograder.lms.roster import Link, match
+from autograder.lms.matching import match
+from autograder.lms.roster import Link
 from autograder.lms.systems import read_sheet, system
 from autograder.lms.tables import CsvFile
 
