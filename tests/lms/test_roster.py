@@ -297,3 +297,12 @@ def test_a_sixth_lms_is_one_new_file(attempts, tmp_path, monkeypatch, request):
     request.addfinalizer(lambda: sys.modules.pop("autograder.lms.systems.sakai"))
     found = attempts({"R., B.(bo)/hw.py": DONE, "Q., A.(ada)/hw.py": DONE})
     assert graded(match(found, sheet("Username,Name,HW\nbo,Bo Reed,\n"))) == ["Bo Reed"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "ada", "bo"), [("Username", "s12", "s13"), ("ID", "aq12", "br13")]
+)
+def test_a_spreadsheet_with_numbered_usernames_is_not_moodles(heading, ada, bo):
+    text = f"{heading},Name,HW (10 pts),Quiz (5 pts)\n{ada},Ada Quill,,3\n{bo},Bo Reed,,4\n"
+    book = read_sheet(CsvFile("book.csv", text.encode()), "HW (10 pts)")
+    assert (book.lms.name, book.out_of) == ("", None)

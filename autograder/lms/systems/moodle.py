@@ -11,8 +11,8 @@ from autograder.intake.attempt import Attempt, numbered
 from autograder.intake.reading import Unread
 from autograder.intake.tree import Node
 from autograder.lms.interface import FEEDBACK, Claims, Dates, Lms, Owner, named
-from autograder.lms.sheet import Listing, Sheet
-from autograder.lms.tables import Table, rough, to_number
+from autograder.lms.sheet import KEYS, Listing, Sheet
+from autograder.lms.tables import Table, rough, squash, to_number
 from autograder.lms.times import read_time
 
 _NAME = re.compile(
@@ -46,8 +46,12 @@ class Moodle(Lms):
         if _is_english(table):
             return table.column("grade") is not None
         # In any language, its rows start like "Participant 12", and two headings end in brackets.
-        is_numbered = all(_PARTICIPANT.fullmatch(cells[0]) for cells in table.rows.values())
-        return is_numbered and len(_dates(table)) >= 2
+        # A spreadsheet of one's own may have usernames like "aq12", and headings like "HW (10)".
+        ids = [cells[0] for cells in table.rows.values()]
+        is_numbered = all(map(_PARTICIPANT.fullmatch, ids))
+        words = {re.sub(r"[0-9\s]", "", id) for id in ids}
+        are_usernames = len(words) > 1 or squash(table.header[0]) in KEYS
+        return is_numbered and not are_usernames and len(_dates(table)) >= 2
 
     def is_student(self, table: Table, line: int) -> bool:
         return bool(_PARTICIPANT.fullmatch(_identifier(table, line)))
