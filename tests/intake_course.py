@@ -49,7 +49,7 @@ def read(assignment, *paths):
     """Return each student's latest attempt in `paths`, by id."""
     with find(assignment, paths) as intake:
         submissions = list(intake)
-        assert len(intake) == len(submissions)
+        assert len([*intake.named()]) == len(submissions)
     assert all((s.code is None) == bool(s.review) for s in submissions)
     latest = {s.student: s for s in submissions}
     assert len({student.casefold() for student in latest}) == len(latest)

@@ -126,7 +126,7 @@ def _take_times(
     for person in roster.people.values():
         if person.line is None:
             continue
-        dates = sheet.dates(person.line)
+        dates = sheet.lms.dates(sheet, person.line)
         if dates.extension:
             reason = f"granted in {sheet.lms.title}"
             own[person.student].append(

@@ -4,9 +4,10 @@ import io
 import json
 import re
 import textwrap
-import zipfile
 from html.parser import HTMLParser
 from pathlib import PurePath
+
+from autograder.files import write_zip
 
 _ENDINGS = (".html", ".htm", ".py", ".txt", ".ipynb", ".zip", ".md", "", ".pdf")  # best first
 _BLOCKS = {"p", "div", "li", "tr", "pre", "summary", "dt", "dd", "br", "section", "h1", "h2", "h3"}
@@ -24,7 +25,8 @@ def page_as(name: str, page: bytes) -> tuple[str, bytes]:
     if ending in (".html", ".htm"):
         return ending, page
     if ending == ".zip":
-        return ending, _zipped({"feedback.html": page})
+        write_zip(buffer := io.BytesIO(), [("feedback.html", page)])
+        return ending, buffer.getvalue()
     text = _Text.of(page.decode())
     if ending == ".py":
         return ending, "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines()).encode()
@@ -47,16 +49,6 @@ def _printed(text: str) -> bytes:
             sheet, shown = Figure((8.3, 11)), "\n".join(lines[start : start + 60])
             sheet.text(0.08, 0.94, shown, family="monospace", size=9, va="top", parse_math=False)
             pdf.savefig(sheet)
-    return buffer.getvalue()
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)  # undated, so that the same page makes the same zip
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 

@@ -21,13 +21,9 @@ from autograder.lms.systems import systems
 class Found:
     """Attempts by student, oldest first. Each is read only when iteration reaches it."""
 
-    lms: str
     warnings: list[str]
     students: dict[str, list[Unread]]
     finder: Finder
-
-    def __len__(self) -> int:
-        return sum(map(len, self.students.values()))
 
     def named(self) -> Iterator[Attempt]:
         """Yield the attempts as far as names tell, without reading them."""
@@ -68,7 +64,7 @@ def find(
                 "Grade each into a folder of its own."
             )
         students = _with_ids(found, known or {}, sorter.warnings)
-        yield Found("".join(names), sorter.warnings, students, Finder(assignment))
+        yield Found(sorter.warnings, students, Finder(assignment))
 
 
 def recognise(nodes: list[Node]) -> Download:

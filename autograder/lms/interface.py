@@ -59,11 +59,13 @@ class Lms:
     # The download
 
     def claims(self, nodes: list[Node]) -> Claims:
+        """Yield the nodes that are named as this LMS names them. The LMS with the most wins."""
         return iter(())
 
     # The sheet
 
     def exported(self, table: Table) -> bool:
+        """Say whether this LMS made a table."""
         return False
 
     def is_student(self, table: Table, line: int) -> bool:
@@ -71,7 +73,16 @@ class Lms:
         return not has_ids or any(table.cell(line, heading) for heading in (*IDS, *KEYS))
 
     def listing(self, table: Table, line: int) -> Listing:
-        return sheets.listing(table, line)
+        full = table.cell(line, *sheets.FULL)
+        family, comma, given = full.partition(",")
+        if not comma:
+            given, _, family = full.rpartition(" ")
+        return Listing(
+            table.cell(line, *IDS),
+            tuple(filter(None, (table.cell(line, heading) for heading in KEYS))),
+            table.cell(line, *sheets.FIRST) or given.strip(),
+            table.cell(line, *sheets.LAST) or family.strip(),
+        )
 
     def grade_columns(self, table: Table) -> list[int]:
         if self.grade_heading and (only := table.column(self.grade_heading)) is not None:
@@ -126,9 +137,11 @@ class Lms:
         return [i for i, cell in enumerate(table.header) if squash(cell) in WHO]
 
     def accepted_columns(self, table: Table) -> list[int]:
+        """Return the columns that stay in the whole, filled export."""
         return list(range(len(table.header)))
 
     def finished(self, rows: list[list[str]]) -> list[list[str]]:
+        """Return the rows of an import, the header first, with whatever the LMS needs added."""
         return rows
 
     def without_export(self, column: str, grades: list[tuple[str, str, float]]) -> Rows:

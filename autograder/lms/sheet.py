@@ -13,15 +13,15 @@ from autograder.lms.tables import Table, plain_id, rough, squash, to_number
 from autograder.wording import number
 
 if TYPE_CHECKING:
-    from autograder.lms.interface import Dates, Lms
+    from autograder.lms.interface import Lms
 
 # Headings, as `squash` leaves them. The keys mean the same outside the LMS, and all term.
 IDS = ("id", "identifier", "submissionid")
 KEYS = ("username", "sisloginid", "login", "email", "emailaddress", "sisuserid", "sid",
         "studentid", "orgdefinedid", "idnumber", "integrationid")  # fmt: skip
-_FULL, _FIRST, _LAST = ("student", "fullname", "name"), ("firstname",), ("lastname", "surname")
+FULL, FIRST, LAST = ("student", "fullname", "name"), ("firstname",), ("lastname", "surname")
 GROUPS = ("group", "groupname", "team")
-WHO = {*IDS, *KEYS, *_FULL, *_FIRST, *_LAST}
+WHO = {*IDS, *KEYS, *FULL, *FIRST, *LAST}
 
 # What an LMS adds to an assignment's title.
 _SUFFIX = re.compile(
@@ -71,9 +71,6 @@ class Sheet:
         """Whether the LMS says that this student handed something in."""
         said = (self.table.cell(line, "status").casefold(), self.cell(line).casefold())
         return any(text.startswith(("submitted", "graded", "ungraded", "needs ")) for text in said)
-
-    def dates(self, line: int) -> "Dates":
-        return self.lms.dates(self, line)
 
     def label(self, line: int) -> str:
         one = self.listings[line]
@@ -144,19 +141,6 @@ class Sheet:
         text = io.StringIO()
         csv.writer(text, delimiter=delimiter).writerows(self.lms.finished(kept))
         return (BOM_UTF8 if self.has_bom and self.lms.takes_bom else b"") + text.getvalue().encode()
-
-
-def listing(table: Table, line: int) -> Listing:
-    full = table.cell(line, *_FULL)
-    family, comma, given = full.partition(",")
-    if not comma:
-        given, _, family = full.rpartition(" ")
-    return Listing(
-        table.cell(line, *IDS),
-        tuple(filter(None, (table.cell(line, heading) for heading in KEYS))),
-        table.cell(line, *_FIRST) or given.strip(),
-        table.cell(line, *_LAST) or family.strip(),
-    )
 
 
 def title(heading: str) -> str:

@@ -35,6 +35,10 @@ class Term:
     sheet_key: str  # among a person's `rows`, the one that has their line in it
     edited: list[str]  # the folders whose adjustments.csv has changed since they were graded
 
+    @property
+    def percents(self) -> list[float]:
+        return [total.percent for total in self.totals if total.percent is not None]
+
 
 def read_term(plan: Plan) -> Term:
     with ExitStack() as stack:
@@ -77,10 +81,9 @@ def _paths(plan: Plan) -> dict[str, Path]:
 
 def _export(plan: Plan) -> Sheet | None:
     try:
-        return read_sheet(CsvFile.read(plan.beside(plan.gradebook)), plan.column)
+        return read_sheet(CsvFile.read(plan.beside(plan.gradebook)), plan.column, option="`column`")
     except UserError as error:
-        message = str(error).replace("--column", "`column`")
-        raise UserError(f"{plan.path}, gradebook and column: {message}") from None
+        raise UserError(f"{plan.path}, gradebook and column: {error}") from None
 
 
 def _is_edited(folder: Path, store: Store) -> bool:

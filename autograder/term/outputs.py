@@ -60,7 +60,7 @@ def _statement(term: Term, total: Total) -> str:
 
 
 def _report(term: Term, notices: list[Notice]) -> str:
-    percents = [total.percent for total in term.totals if total.percent is not None]
+    percents = term.percents
     tenths = Counter(min(int(percent // 10), 9) for percent in percents)
     return template("term/report.html").render(
         term=term,

@@ -13,13 +13,13 @@ from autograder.lms.tables import plain_id, rough
 from autograder.term.plan import Allowance, Plan
 from autograder.wording import listed
 
-# With one of these, the number in a student's id is the LMS's own for them, and lasts.
-_USERS = tuple(f"{name}:" for name in systems())
 _ALSO = "Say who they are with `also` in term.toml."
 BY_NAME = (
     "Their folders share no lasting id, and are joined by their name alone. Grade those folders "
     "with --gradebook, or put `match_names = true` at the top of term.toml."
 )
+
+_Place = tuple[str, str]  # a folder's key, and a student's id there
 
 
 @dataclass(eq=False)
@@ -75,13 +75,14 @@ def identify(plan: Plan, classes: Mapping[str, Sequence[Student]]) -> list[Class
 
 class _People:
     def __init__(self, classes: Mapping[str, Sequence[Student]]) -> None:
-        self.at: dict[tuple[str, str], Classmate] = {}  # by folder and id
-        self.called: dict[tuple[int, str], list[tuple[str, str]]] = defaultdict(list)
+        self.at: dict[_Place, Classmate] = {}
+        self.with_id: dict[str, list[_Place]] = defaultdict(list)
+        self.with_name: dict[str, list[_Place]] = defaultdict(list)
         shared = set()  # an id that two classmates have tells nothing
         for students in classes.values():
             uses = Counter(id for student in students for id in _ids(student))
             shared |= {id for id, times in uses.items() if times > 1}
-        first: dict[str, tuple[str, str]] = {}
+        first: dict[str, _Place] = {}
         plain, spelled = cache(plain_id), cache(_spelling)
         for key, students in classes.items():
             for student in students:
@@ -91,16 +92,16 @@ class _People:
                 for id in lasting:
                     self._join_by_id(self.at[first.setdefault(id, place)], self.at[place], id)
                 for id in {*ids, plain(student.id)}:
-                    self.called[0, id].append(place)
-                self.called[1, spelled(student.name)].append(place)
+                    self.with_id[id].append(place)
+                self.with_name[spelled(student.name)].append(place)
 
     def all(self) -> list[Classmate]:
         return list(dict.fromkeys(self.at.values()))
 
     def find(self, who: str, where: str) -> Classmate:
         key, _, id = who.rpartition("/")
-        places = [(key, id)] if (key, id) in self.at else self.called.get((0, plain_id(who)))
-        places = places or self.called.get((1, _spelling(who)), [])
+        places = [(key, id)] if (key, id) in self.at else self.with_id.get(plain_id(who))
+        places = places or self.with_name.get(_spelling(who), [])
         found = list(dict.fromkeys(self.at[place] for place in places))
         if len(found) > 1:
             choices = " or ".join(f'"{person.place}"' for person in found[:6])
@@ -130,8 +131,8 @@ class _People:
 
     def join_by_name(self, is_trusted: bool) -> None:
         """Join those with no lasting id to the only student who has their name."""
-        for (kind, name), places in self.called.items():
-            alike = list(dict.fromkeys(self.at[place] for place in places)) if kind else []
+        for name, places in self.with_name.items():
+            alike = list(dict.fromkeys(self.at[place] for place in places))
             if len(alike) < 2 or not name:
                 continue
             keys = [key for person in alike for key in person.rows]
@@ -190,7 +191,8 @@ def _doubt_strays(everyone: list[Classmate], keys: list[str], trusts_names: bool
 
 
 def _ids(student: Student) -> list[str]:
-    is_numbered = any(alias.startswith(_USERS) for alias in student.aliases)
+    # With an alias like "lms:12", the number in their id is the LMS's own for them, and lasts.
+    is_numbered = any(":" in id and id.partition(":")[0] in systems() for id in student.aliases)
     return list(dict.fromkeys([*student.aliases, *[student.id.casefold()] * is_numbered]))
 
 

@@ -1,11 +1,11 @@
 """term.toml: what counts towards the total, and how. docs/term.md describes its format."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from autograder.course.reading import read_toml, record
 from autograder.errors import UserError
@@ -58,7 +58,9 @@ class Allowance(Struct, frozen=True):
         return Length(self.extra_days, self.extra_hours) if has_one else None
 
 
-class _File(Struct, frozen=True):
+class _File(Struct, frozen=True, kw_only=True):
+    """As it was typed. Its three tables are checked apart, to name the line that is wrong."""
+
     assignments: dict[str, Any]
     format: int = FORMAT
     title: str = ""
@@ -71,17 +73,10 @@ class _File(Struct, frozen=True):
     students: dict[str, Any] = {}
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(_File, frozen=True, kw_only=True):
     path: Path
-    title: str
     weights: dict[str, float]  # by key, which is the folder's path, in the file's order
     letters: dict[str, float]  # the lowest total for each, highest first
-    slip_days: int
-    drop_lowest: int
-    match_names: bool
-    gradebook: str
-    column: str
     students: dict[str, Allowance]  # by whom it is for, as that was typed
 
     def beside(self, relative: str) -> Path:
@@ -107,18 +102,11 @@ def read_plan(path: Path) -> Plan:
         fix = "Upgrade mlcourse, or write" if found > FORMAT else "Write"
         raise UserError(f"{path}: format {found} is not known. {fix} format = {FORMAT}.")
     file = record(_File, table, str(path), _KEYS)
-    plan = Plan(
-        path,
-        file.title,
-        _weights(file.assignments, f"{path}, [assignments]"),
-        _letters(file.letters, f"{path}, [letters]"),
-        file.slip_days,
-        file.drop_lowest,
-        file.match_names,
-        file.gradebook,
-        file.column,
-        students={},
-    )
+    weights = _weights(file.assignments, f"{path}, [assignments]")
+    letters = _letters(file.letters, f"{path}, [letters]")
+    settings = asdict(file)
+    settings.update(letters=letters, students={})
+    plan = Plan(**settings, path=path, weights=weights)
     if plan.drop_lowest >= (counted := sum(map(bool, plan.weights.values()))):
         raise UserError(
             f"{path}: drop_lowest = {plan.drop_lowest} would leave nothing of "

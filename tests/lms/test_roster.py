@@ -2,7 +2,6 @@
 
 import csv
 import io
-import sys
 import zipfile
 from dataclasses import replace
 from datetime import datetime
@@ -13,7 +12,6 @@ from intake_course import DONE, PDF, make_assignment, work
 from lms_samples import Student, blackboard, canvas, moodle, write_folder, write_zip
 
 from autograder.errors import UserError
-from autograder.lms import systems
 from autograder.lms.downloads import find
 from autograder.lms.matching import match
 from autograder.lms.roster import Link
@@ -236,7 +234,7 @@ def test_moodle_advice_comes_only_when_rows_would_be_skipped():
 def test_moodles_status_gives_extensions_and_drafts(attempts, tail):
     status = f'"Draft (not submitted) - Extension granted until: Mon, 9 March 2026, 5:00 PM{tail}"'
     book = sheet(MOODLE.replace("Submitted for grading", status, 1))
-    ada, bo, _ = map(book.dates, book.students)
+    ada, bo, _ = (book.lms.dates(book, line) for line in book.students)
     assert (ada.extension, bo.extension) == (datetime(2026, 3, 9, 17), None)
     notes = [book.lms.notes(book, line) for line in book.students[:2]]
     assert notes == [("Moodle has this work as a draft that was not submitted",), ()]
@@ -246,7 +244,7 @@ def test_moodles_status_gives_extensions_and_drafts(attempts, tail):
 def test_a_moodle_override_is_an_extension():
     days = ["Due date", "6 March 2026", "9 March 2026", "6 March 2026"]
     book = sheet("\n".join(map(",".join, zip(MOODLE.splitlines(), days, strict=True))))
-    extensions = [book.dates(line).extension for line in book.students]
+    extensions = [book.lms.dates(book, line).extension for line in book.students]
     assert extensions == [None, datetime(2026, 3, 9, 23, 59, 59), None]
 
 
@@ -268,35 +266,6 @@ def test_canvas_feedback_opens_under_the_students_own_name(attempts):
     assert returned(attempts, {"hw.py": DONE, "hw.html": ""})[1] == PAGE
     roster = match(attempts(canvas([replace(ADA, files={"hw.docx": ""})])), None)
     assert "Send them students/quillada_12/feedback.html" in roster.unsent[0]
-
-
-SIXTH = """
-from autograder.intake.attempt import Attempt
-from autograder.intake.reading import Unread
-from autograder.lms.interface import Lms
-
-class Sakai(Lms):
-    name = title = "sakai"
-
-    def claims(self, nodes):
-        for node in nodes:
-            name, bracket, login = node.name.rstrip(")").partition("(")
-            if bracket:
-                attempt = Attempt(login, name, lms=self.name, keys={"username": login})
-                yield node, Unread(attempt, (node,))
-
-LMS = Sakai()
-"""
-
-
-def test_a_sixth_lms_is_one_new_file(attempts, tmp_path, monkeypatch, request):
-    folder = write_folder(tmp_path / "more", {"sakai.py": SIXTH})
-    monkeypatch.setattr(systems, "__path__", [*systems.__path__, str(folder)])
-    systems.systems.cache_clear()
-    request.addfinalizer(systems.systems.cache_clear)
-    request.addfinalizer(lambda: sys.modules.pop("autograder.lms.systems.sakai"))
-    found = attempts({"R., B.(bo)/hw.py": DONE, "Q., A.(ada)/hw.py": DONE})
-    assert graded(match(found, sheet("Username,Name,HW\nbo,Bo Reed,\n"))) == ["Bo Reed"]
 
 
 @pytest.mark.parametrize(

@@ -253,7 +253,8 @@ def test_a_named_column_is_filled_to_its_scale(desk):
         'Student,ID,SIS Login ID,Section,Homework (9)\nPoints Possible,,,,50\n"Quill, Ada",1,a,,'
     )
     desk.file("export.csv", export)
-    assert "column" in run(desk, 'gradebook = "export.csv"\n' + PLAIN, status=2)
+    said = run(desk, 'gradebook = "export.csv"\n' + PLAIN, status=2)
+    assert "needs `column`. Give `column` one of" in " ".join(said.split())
     run(desk, 'gradebook = "export.csv"\ncolumn = "Homework"\n' + PLAIN)
     assert [row["Homework (9)"] for row in table(desk, "upload.csv")] == ["50", "30"]
 

@@ -46,7 +46,7 @@ def command(file: Path, out: Path) -> None:
     statuses = Counter(total.status for total in term.totals)
     size = f"{count(len(term.totals), 'student')}, {count(len(plan.weights), 'assignment')}"
     click.echo(f"{size}: {statuses['final']} final, {statuses['provisional']} provisional.")
-    if percents := [total.percent for total in term.totals if total.percent is not None]:
+    if percents := term.percents:
         mean, median = statistics.fmean(percents), statistics.median(percents)
         click.echo(f"Mean {number(mean)}%, median {number(median)}%.")
     if letters := Counter(total.letter for total in term.totals if total.letter):

@@ -25,8 +25,8 @@ def system(name: str) -> Lms:
     return systems()[name] if name else Spreadsheet()
 
 
-def read_sheet(file: CsvFile, column: str) -> Sheet:
-    """Return an export. `column` is the title of the one to fill, if it has several."""
+def read_sheet(file: CsvFile, column: str, option: str = "--column") -> Sheet:
+    """Return an export. `column` is the title of the one to fill, as given with `option`."""
 
     def fit(cells: list[str]) -> int:
         is_wanted = sum(map(bool, cells)) > 2 and squash(column or "?") in map(squash, cells)
@@ -34,7 +34,7 @@ def read_sheet(file: CsvFile, column: str) -> Sheet:
 
     table = read_table(file, fit, _EXPECTED)
     lms = next((lms for lms in systems().values() if lms.exported(table)), Spreadsheet())
-    at = _find_column(table, lms, column)
+    at = _find_column(table, lms, column, option)
     possible = next((line for line, cells in table.rows.items() if is_points(cells)), 0)
     students = [line for line in table.rows if line != possible and lms.is_student(table, line)]
     if not students:
@@ -51,7 +51,7 @@ def read_sheet(file: CsvFile, column: str) -> Sheet:
     return Sheet(table, lms, at, tuple(students), points, file.data.startswith(BOM_UTF8))
 
 
-def _find_column(table: Table, lms: Lms, wanted: str) -> int:
+def _find_column(table: Table, lms: Lms, wanted: str, option: str) -> int:
     choices = {i: table.header[i] for i in lms.grade_columns(table)}
     if lms.grade_heading and len(choices) == 1 and not wanted:
         return min(choices)
@@ -62,13 +62,13 @@ def _find_column(table: Table, lms: Lms, wanted: str) -> int:
             return found[0]
         if found:
             raise UserError(
-                f"More than one column of {table.source} is called '{wanted}'. Give --column one "
+                f"More than one column of {table.source} is called '{wanted}'. Give {option} one "
                 f"of: {_quoted([choices[i] for i in found])}."
             )
-    problem = f"has no column of grades called '{wanted}'" if wanted else "needs --column"
+    problem = f"has no column of grades called '{wanted}'" if wanted else f"needs {option}"
     titles = _quoted([title(cell) for cell in choices.values()])
     raise UserError(
-        f"{table.source} {problem}. Give --column one of: {titles}."
+        f"{table.source} {problem}. Give {option} one of: {titles}."
         if choices
         else f"{table.source} has no column for grades. Add the assignment, and export it again."
     )

@@ -37,10 +37,8 @@ class Brightspace(Lms):
                 name, keys = parts[2], {"username": parts[1]}
             file, place = node, f"{node.name}/"
             if not node.is_folder:
-                file, place = (
-                    replace(node, name=found["file"] or node.name),
-                    f"{found['prefix']} - ",
-                )
+                file = replace(node, name=found["file"] or node.name)
+                place = f"{found['prefix']} - "
             stamp = _stamp(found["stamp"])
             attempt = Attempt(
                 numbered(found["name"], found["user"]),

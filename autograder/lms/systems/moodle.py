@@ -135,7 +135,7 @@ class Moodle(Lms):
             if table.cell(line, "gradecanbechanged").lower() == "no"
         ]
         skipped = f"Moodle skips grades that are locked or overridden: {', '.join(locked)}."
-        return [*([_OVERRIDE] if again else []), *([skipped] if locked else [])]
+        return [_OVERRIDE] * again + [skipped] * bool(locked)
 
 
 def _attempt(name: str, number: str, feedback_path: str) -> Attempt:
