@@ -11,14 +11,15 @@ from msgspec.structs import replace
 
 from autograder.batch import environment
 from autograder.batch.inputs import Inputs, read_inputs
-from autograder.course import Assignment, Course
+from autograder.course import Assignment
 from autograder.course.code import Code
 from autograder.errors import UserError
 from autograder.gradebook import facts, folder, history, notices
 from autograder.gradebook.adjustments import BLANK
 from autograder.gradebook.attempts import Arrivals
+from autograder.gradebook.counting import candidates
 from autograder.gradebook.enrol import enrol
-from autograder.gradebook.grade import candidates, grade
+from autograder.gradebook.grade import grade
 from autograder.gradebook.mark_sheets import merge
 from autograder.gradebook.marks import start_rubrics
 from autograder.gradebook.model import Change, Grade, GradedClass, Notice, Setup, Work, digest, now
@@ -43,22 +44,6 @@ class Finished:
     marked_to: int  # `Store.newest_marking`, before the grades were worked out
 
 
-def course_for(out: Path, found: Course, is_named: bool) -> Course:
-    """Return the course to grade with: the one named, else the folder's, else the one found."""
-    if is_named or not folder.format_of(out):
-        return found
-    with folder.read_store(out) as store:
-        setup, seed = store.setup, store.get(facts.OLD_SEED)
-    if setup.course:
-        return environment.remembered_course(setup.course, out, setup.assignment)
-    if setup.seed is None and seed not in (None, found.seed):
-        raise UserError(
-            f"{out} was graded with another seed than that of the course in {found.root}, so "
-            "perhaps with another course. Say which to use, this once, with --course."
-        )
-    return found
-
-
 @contextmanager
 def open_run(
     assignment: Assignment, paths: Sequence[Path], out: Path, options: Options
@@ -66,28 +51,17 @@ def open_run(
     """Check every input, lock `out`, and add to it the attempts in `paths`."""
     if out.resolve() in [path.resolve() for path in paths]:
         raise UserError(f"{out} holds the submissions. Give --out a folder of its own.")
-    is_new = folder.format_of(out) is None
     ignore = [out, *options.marks, *filter(None, [options.gradebook, options.adjustments])]
+    open_store = folder.scratch_store if options.dry_run else folder.locked_store
+    inputs = found = None
     with ExitStack() as stack:
-        if is_new:
-            folder.refuse_if_taken(out)
-        if is_new and not paths:
-            raise UserError(f"{out} holds no submissions. Give a PATH: a zip, a folder or a file.")
-        found, reading = None, stack.enter_context(ExitStack())
-        if options.dry_run:
-            store = stack.enter_context(folder.scratch_store(out, assignment.name))
-            inputs = read_inputs(assignment, store, out, options)
-        elif is_new:  # so that a slip leaves no folder behind
-            with folder.scratch_store(out, assignment.name) as store:
-                inputs = read_inputs(assignment, store, out, options)
-        if is_new:
+        reading = stack.enter_context(ExitStack())
+        if folder.format_of(out) is None:  # check first, so that a slip leaves no folder behind
+            inputs = _first_inputs(assignment, paths, out, options)
             found = reading.enter_context(find(assignment, paths, ignore))
-        if not options.dry_run:
-            stack.enter_context(folder.locked(out))
-            folder.prepare(out, assignment.name)
-            store = stack.enter_context(folder.open_store(out))
-            is_empty = is_new and not store.newest_attempt()  # unless another run got in first
-            inputs = inputs if is_empty else read_inputs(assignment, store, out, options)
+        store = stack.enter_context(open_store(out, assignment.name))
+        if not inputs or store.newest_attempt():  # another run may have got in first
+            inputs = read_inputs(assignment, store, out, options)
         arrivals = Arrivals(store, paths)
         if paths:
             found = found or reading.enter_context(
@@ -100,17 +74,19 @@ def open_run(
         del found, arrivals  # they grow with the class, and grading needs neither
         run = Run(assignment, store, out, inputs, options)
         run.notices += said
-        if (
-            run.lms.stamps_in_sheet
-            and inputs.sheet
-            and not inputs.new_sheet
-            and run.setup.policy.due
-        ):
-            message = (
-                f"These submitted again, but their times are the old ones. {run.lms.if_unstamped}"
-            )
-            run.notices += notices.raised(Notice(message, again))
+        if inputs.sheet and not inputs.new_sheet and run.setup.policy.due:
+            run.notices += notices.about_old_times(run.lms, again)
         yield run
+
+
+def _first_inputs(
+    assignment: Assignment, paths: Sequence[Path], out: Path, options: Options
+) -> Inputs:
+    folder.refuse_if_taken(out)
+    if not paths:
+        raise UserError(f"{out} holds no submissions. Give a PATH: a zip, a folder or a file.")
+    with folder.scratch_store(out, assignment.name) as empty:
+        return read_inputs(assignment, empty, out, options)
 
 
 class Run:
@@ -132,8 +108,8 @@ class Run:
                 if work.attempts:  # a missing time zone should stop the run before it grades
                     grade(work, self.setup, {})
                 for one in candidates(work, self.setup.policy):
-                    stands = one.tested and one.tested.tests == self.setup.tests
-                    if one.code_id and not (stands and one.tested and not one.tested.error):
+                    tested = one.current(self.setup)
+                    if one.code_id and (not tested or tested.error):
                         self.pending[one.result_id].append(work.student.id)
                         self._code_ids[one.result_id] = one.code_id
             if not options.dry_run and (given := inputs.new_adjustments):

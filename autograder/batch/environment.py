@@ -4,10 +4,14 @@ import os
 import platform
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import Assignment, Course
 from autograder.errors import UserError
+from autograder.gradebook import facts
+from autograder.gradebook.folder import format_of, read_store
+from autograder.sandbox.packages import distributions
 from autograder.wording import listed
 
 _INSTALLED = "installed"
@@ -23,7 +27,23 @@ def course_place(course: Course, folder: Path) -> str:
     return os.pathsep.join([str(course.root), os.path.relpath(course.root, folder.resolve())])
 
 
-def remembered_course(place: str, folder: Path, assignment: str) -> Course:
+def course_for(out: Path, found: Course, is_named: bool) -> Course:
+    """Return the course to grade with: the one named, else the folder's, else the one found."""
+    if is_named or not format_of(out):
+        return found
+    with read_store(out) as store:
+        setup, seed = store.setup, store.get(facts.OLD_SEED)
+    if setup.course:
+        return _remembered_course(setup.course, out, setup.assignment)
+    if setup.seed is None and seed not in (None, found.seed):
+        raise UserError(
+            f"{out} was graded with another seed than that of the course in {found.root}, so "
+            "perhaps with another course. Say which to use, this once, with --course."
+        )
+    return found
+
+
+def _remembered_course(place: str, folder: Path, assignment: str) -> Course:
     if place == _INSTALLED:
         return Course.installed()
     roots = [(folder.resolve() / path).resolve() for path in place.split(os.pathsep)]
@@ -40,12 +60,9 @@ def versions(assignment: Assignment) -> dict[str, str]:
     from importlib import metadata
 
     found = {"python": platform.python_version()}
-    for package in ("numpy", *assignment.packages):
-        name = {"sklearn": "scikit-learn"}.get(package, package).lower()
-        try:
+    for name in ("numpy", *distributions(assignment.packages)):
+        with suppress(metadata.PackageNotFoundError):  # the sandbox says how to install it
             found[name] = metadata.version(name)
-        except metadata.PackageNotFoundError:
-            continue  # the sandbox says how to install it
     return found
 
 

@@ -106,9 +106,8 @@ def _adjustments(
     given = CsvFile.read(path)
     lines = read_adjustments(given)
     if kept.data != BLANK and digest(kept.data) != store.get(facts.ADJUSTMENTS_FILE):
-        wanted = {replace(line, where="", read_as="") for line in lines}
-        had = read_adjustments(kept)
-        lacking = [a.where for a in had if replace(a, where="", read_as="") not in wanted]
+        wanted = {line.gist for line in lines}
+        lacking = [line.where for line in read_adjustments(kept) if line.gist not in wanted]
         if lacking:
             raise UserError(
                 f"{own} was edited, and has lines that {path} lacks, the first at {lacking[0]}. "

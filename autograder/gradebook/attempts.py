@@ -131,28 +131,18 @@ class Arrivals:
         return list({one.id: one for one in latest if one.lms}.values())
 
     def _keep(self, new: Attempt) -> None:
+        """Add an attempt to its student's, unless the store has it."""
         own = self.own[folded(new.student)]
         new = replace(new, student=own[0].student, may_be=own[0].may_be) if own else new
         in_folder = new.origin in self.folders
-        if own and not own[-1].code_id and own[-1].source == "" and not own[-1].lms:
-            # All that format 1 left of them was a flag.
-            damaged = own.pop()
-            new = replace(new, id=damaged.id, lost_score=damaged.lost_score)
+        if own and _is_lost(own[-1]):
+            lost = own.pop()
+            new = replace(new, id=lost.id, lost_score=lost.lost_score)
         elif seen := _seen(new, own, in_folder):
-            if not (seen.source or seen.lms or in_folder):
-                return  # it is still not known what its folder holds
-            if in_folder and not seen.source:
-                self._graded_before.add(new.origin)
-            new = replace(new, id=seen.id, source=seen.source or new.source)
-            new = replace(new, recorded=seen.recorded, lost_score=seen.lost_score)
-            new = replace(new, origin=seen.origin or new.origin)
-            new = replace(new, may_be_older=seen.may_be_older and in_folder)
-            if replace(new, code=None, attachments={}) != seen:  # as after an upgrade
-                own[own.index(seen)] = self.store.save_attempt(new)
-            return
-        elif not new.by_hand and any(one.replaces and _is_replaced(new, one) for one in own):
-            return
+            return self._refresh(own, seen, new, in_folder)
         elif own and not new.by_hand:
+            if any(one.replaces and _is_replaced(new, one) for one in own):
+                return
             self.again.append(new.student)
             self._overtaken += [new.student] * (own[-1].by_hand and new.order >= own[-1].order)
         is_over_format_1 = in_folder and bool(own) and not own[0].source
@@ -160,6 +150,29 @@ class Arrivals:
         own.append(self.store.save_attempt(new))
         if is_over_format_1 and is_first_look:
             self._over_format_1.append(own[-1])
+
+    def _refresh(self, own: list[Attempt], seen: Attempt, new: Attempt, in_folder: bool) -> None:
+        """Save whatever more is known of an attempt that was seen before, as after an upgrade."""
+        if not (seen.source or seen.lms or in_folder):
+            return  # it is still not known what its folder holds
+        if in_folder and not seen.source:
+            self._graded_before.add(new.origin)
+        new = replace(
+            new,
+            id=seen.id,
+            source=seen.source or new.source,
+            recorded=seen.recorded,
+            lost_score=seen.lost_score,
+            origin=seen.origin or new.origin,
+            may_be_older=seen.may_be_older and in_folder,
+        )
+        if replace(new, code=None, attachments={}) != seen:
+            own[own.index(seen)] = self.store.save_attempt(new)
+
+
+def _is_lost(kept: Attempt) -> bool:
+    """Whether all that format 1 left of it was a flag."""
+    return not (kept.code_id or kept.source or kept.lms)
 
 
 def _name(plain: intake.Attempt) -> str:

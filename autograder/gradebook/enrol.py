@@ -44,9 +44,9 @@ def enrol(store: Store, sheet: Sheet | None, lines: list[Adjustment], by: str) -
     """Work out who is who, and save it, with the history of the adjustments."""
     attempts, setup = store.attempts(), store.setup
     earlier = store.get(facts.ADJUSTMENTS) or []
-    made = {_gist(line): line.made_at for line in earlier}
+    made = {line.gist: line.made_at for line in earlier}
     newest = store.newest_attempt()
-    lines = [replace(line, made_at=made.get(_gist(line), newest)) for line in lines]
+    lines = [replace(line, made_at=made.get(line.gist, newest)) for line in lines]
     same, unsure = namesakes.settled(attempts, lines)
     seen_as = [namesakes.renamed(one, same) for one in attempts]
     roster, added = _roster(seen_as, sheet, lines)
@@ -69,9 +69,9 @@ def enrol(store: Store, sheet: Sheet | None, lines: list[Adjustment], by: str) -
     store.save_students(students)
     store.put(facts.ADJUSTMENTS, lines)
 
-    current = set(map(_gist, lines))
-    dropped = [line for line in earlier if _gist(line) not in current]
-    for verb, some in [("removed", dropped), ("added", [a for a in lines if _gist(a) not in made])]:
+    current = {line.gist for line in lines}
+    dropped = [line for line in earlier if line.gist not in current]
+    for verb, some in [("removed", dropped), ("added", [a for a in lines if a.gist not in made])]:
         for line in some:
             why = f"{verb} {described(line)}"
             store.log(Change(now(), by, _whose(roster, line), "adjustment", why=why))
@@ -210,10 +210,6 @@ def _unordered(attempts: list[Attempt], has_partners: bool) -> str:
             f"{len(attempts)}) handed in different work. Fill in attempt in adjustments.csv."
         )
     return ""
-
-
-def _gist(line: Adjustment) -> Adjustment:
-    return replace(line, where="", read_as="", made_at=0)
 
 
 def _whose(roster: Roster, line: Adjustment) -> str:

@@ -84,6 +84,15 @@ def open_store(folder: Path) -> Iterator[Store]:
 
 
 @contextmanager
+def locked_store(folder: Path, assignment: str) -> Iterator[Store]:
+    """Open a folder, new or old, for a run of `grade`."""
+    with locked(folder):
+        prepare(folder, assignment)
+        with open_store(folder) as store:
+            yield store
+
+
+@contextmanager
 def read_store(folder: Path) -> Iterator[Store]:
     """Open a grading folder of any format, without changing a byte of it."""
     if _existing(folder) == FORMAT and not (folder / f"{STORE}-journal").exists():

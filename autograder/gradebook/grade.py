@@ -1,12 +1,12 @@
 """From the facts about a student to their grade. Nothing here reads or writes anything."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Mapping
 from functools import cache
 
 from msgspec.structs import replace
 
-from autograder.gradebook.late import Lateness, Length, Policy, lateness, penalty
+from autograder.gradebook.counting import counted, how_late
+from autograder.gradebook.late import Lateness, Length, penalty
 from autograder.gradebook.model import (
     Adjustment,
     Attempt,
@@ -17,15 +17,15 @@ from autograder.gradebook.model import (
     RubricItem,
     Setup,
     Step,
+    Student,
     Work,
 )
 from autograder.lms.systems import system
-from autograder.lms.times import instants, later, local
+from autograder.lms.times import local
 from autograder.wording import listed, moment, number
 
 Rubric = Mapping[int, RubricItem]
 
-_ANY_DAY = datetime(2001, 1, 1)  # to count days_late from, where there is no deadline
 _CONFIRM = "Delete that line of adjustments.csv, or reword its reason to confirm it."
 _shared = cache(lambda part: part)  # most of a class has the same few, so one copy serves
 
@@ -37,21 +37,23 @@ def grade(work: Work, setup: Setup, rubric: Rubric) -> Grade:
         student=student.id,
         name=student.name,
         held=any(a.hold for a in own),
-        excused=student.excused or any(a.excused for a in own),
+        excused=student.is_excused,
     )
     doubts = [student.doubt]
     if attempt:
         start = _earned(start, work, attempt, setup, rubric)
-        late, unsure = _lateness(work, attempt, setup.policy)
-        start = _penalised(start, late, setup, own)
+        late, unsure = how_late(work, attempt, setup.policy)
+        start = _penalised(start, late, setup, student)
         doubts += [unsure, *_outdated(work, attempt)]
-    elif setup.missing == "zero" and not (start.excused or student.doubt or _told(own, "score")):
+    elif setup.missing == "zero" and not (
+        start.excused or student.doubt or student.is_scored_by_hand
+    ):
         if student.may_have_work:
             doubts.append("Not given 0: they may have work that is unmatched, or not downloaded.")
         else:
             start = replace(start, score=0.0, steps=(Step("Nothing was handed in"),))
-    final = _adjusted(start, own)
-    if attempt and attempt.lost_score not in (None, final.score) and not _told(own, "score"):
+    final = _adjusted(start, student)
+    if attempt and attempt.lost_score not in (None, final.score) and not student.is_scored_by_hand:
         doubts.append(
             f"Their record was damaged, and their score was {number(attempt.lost_score or 0)}, "
             "perhaps for a file given by hand. Grade the right file again, named for them."
@@ -68,38 +70,6 @@ def grade(work: Work, setup: Setup, rubric: Rubric) -> Grade:
     review = " ".join(filter(None, [final.review, *doubts]))
     waits = final.awaits_marker and bool(final.unmarked) and not any(doubts)
     return replace(final, review=review, awaits_marker=waits, notes=tuple(filter(None, notes)))
-
-
-def candidates(work: Work, policy: Policy) -> Sequence[Attempt]:
-    """Return the attempts that may count, which are those that must be tested."""
-    told = _told(work.student.adjustments, "attempt")
-    choice = (told and told.attempt) or policy.attempt
-    if isinstance(choice, int):
-        return work.attempts[choice - 1 : choice]
-    if len(work.attempts) < 2:
-        return work.attempts
-    timed = [(one, _lateness(work, one, policy)[0]) for one in work.attempts]
-    accepted = [one for one, late in timed if not (late and late.is_too_late)] or work.attempts
-    if choice == "best":
-        return accepted
-    on_time = [one for one, late in timed if not (late.days if late else one.marked_late)]
-    return ((choice == "last-on-time" and on_time) or accepted)[-1:]
-
-
-def counted(work: Work, setup: Setup) -> Attempt | None:
-    """Return the attempt that counts. The best is not known until each has been tested."""
-
-    def merit(one: Attempt) -> float:
-        if not one.code_id:
-            return -1
-        if not one.tested or one.tested.error or one.tested.tests != setup.tests:
-            return float("inf")
-        earned = sum(part.score or 0 for part in one.tested.parts)
-        late = _lateness(work, one, setup.policy)[0] or Lateness()
-        return round(earned - penalty(setup.policy, late, earned, setup.total or 0)[0], 6)
-
-    among = candidates(work, setup.policy)
-    return max(reversed(among), key=merit) if len(among) > 1 else next(iter(among), None)
 
 
 def points(mark: Mark | None, part: Part, rubric: Rubric) -> float | None:
@@ -130,7 +100,7 @@ def _earned(start: Grade, work: Work, attempt: Attempt, setup: Setup, rubric: Ru
     )
     if problem := _problem(work, attempt):
         return replace(start, review=problem)
-    if not tested or tested.tests != setup.tests:
+    if not (tested := attempt.current(setup)):
         return replace(start, review="Not graded yet. Run `mlcourse grade` again.")
     by_tests = {part.name: part for part in tested.parts}
     parts, blank, changed = [], [], []
@@ -166,7 +136,7 @@ def _earned(start: Grade, work: Work, attempt: Attempt, setup: Setup, rubric: Ru
 def _problem(work: Work, attempt: Attempt) -> str:
     """Say why an attempt gives no score. An instructor's own choice is not second-guessed."""
     others = [one for one in work.attempts if one.id != attempt.id]
-    if not others or attempt.by_hand or _told(work.student.adjustments, "attempt"):
+    if not others or attempt.by_hand or work.student.adjusted("attempt"):
         return attempt.review
     choose = "To choose one, fill in attempt in adjustments.csv."
     problem = attempt.review or "No task is started." * attempt.is_blank
@@ -179,69 +149,37 @@ def _problem(work: Work, attempt: Attempt) -> str:
     return attempt.review
 
 
-def _lateness(work: Work, attempt: Attempt, policy: Policy) -> tuple[Lateness | None, str]:
-    """Return how late an attempt is, or None if nothing tells, and any doubt about that."""
-    own = work.student.adjustments
-    extensions = [a.extension for a in own if a.extension is not None]
-    told = _told(own, "days_late")
-    if told and not _is_before(work, attempt, told):
-        if policy.due is None and any(isinstance(each, datetime) for each in extensions):
-            return None, "They have days_late and an extension to a date. Give --due too."
-        due = policy.due or _ANY_DAY
-        time = later(due, policy.zone, told.days_late or 0)
-        return lateness(replace(policy, due=due), time, extensions), ""
-    if not (attempt.time and policy.due):
-        return None, ""
-    first, *rest = (lateness(policy, t, extensions) for t in instants(attempt.time, policy.zone))
-    if any(penalty(policy, other, 100, 100) != penalty(policy, first, 100, 100) for other in rest):
-        return first, (
-            f"Handed in at {attempt.time:%H:%M}, which the clocks showed twice that night. "
-            "Fill in days_late in adjustments.csv."
-        )
-    return first, ""
-
-
-def _is_before(work: Work, attempt: Attempt, line: Adjustment) -> bool:
-    """Whether an attempt is older than the one that a line about lateness was written for."""
-    known = [one for one in work.attempts if one.id <= line.made_at]
-    if attempt not in known or _told(work.student.adjustments, "attempt"):
-        return False
-    return (attempt.order, attempt.time) != (known[-1].order, known[-1].time)
-
-
 def _outdated(work: Work, attempt: Attempt) -> list[str]:
     """Flag a score or a lateness that was set before this work arrived."""
-    own, flags = work.student.adjustments, []
-    if (line := _told(own, "score")) and attempt.id > line.made_at:
+    adjusted, flags = work.student.adjusted, []
+    if (line := adjusted("score")) and attempt.id > line.made_at:
         flags.append(f"Their score was set by hand before this work arrived. {_CONFIRM}")
-    if (line := _told(own, "days_late")) and attempt.id > line.made_at and not attempt.by_hand:
+    if (line := adjusted("days_late")) and attempt.id > line.made_at and not attempt.by_hand:
         flags.append(f"Their days_late was set before this work arrived. {_CONFIRM}")
     return flags
 
 
-def _penalised(
-    start: Grade, late: Lateness | None, setup: Setup, own: Sequence[Adjustment]
-) -> Grade:
+def _penalised(start: Grade, late: Lateness | None, setup: Setup, student: Student) -> Grade:
     start = replace(start, days_late=late and late.days)
     if not (late and late.days):
         return start
-    if start.raw is None or _told(own, "score"):
+    if start.raw is None or student.is_scored_by_hand:
         free = replace(setup.policy, percent=0, last_day=None)
         return replace(start, steps=(Step(penalty(free, late, 0, 0)[1]),))
     cost, reason = penalty(setup.policy, late, start.raw, setup.total or 0)
     return replace(start, score=start.raw - cost, penalty=cost, steps=(Step(reason, -cost),))
 
 
-def _adjusted(start: Grade, own: Sequence[Adjustment]) -> Grade:
+def _adjusted(start: Grade, student: Student) -> Grade:
     """Apply the instructor's changes. No step takes a score below zero."""
-    steps = [*(step for line in own for step in _about_time(line)), *start.steps]
+    steps = [*(step for line in student.adjustments for step in _about_time(line)), *start.steps]
     score = start.score
-    if line := _told(own, "score"):
+    if line := student.adjusted("score"):
         score = line.score
         steps.append(Step("Score set by hand", (score or 0) - (start.raw or 0), line.reason))
         start = replace(start, review="", unmarked=(), notes=(*start.notes, start.review))
     # Bonuses first, so that the order of the lines changes no score.
-    for line in sorted(own, key=lambda a: (a.points or 0) < 0):
+    for line in sorted(student.adjustments, key=lambda a: (a.points or 0) < 0):
         if line.points is not None and score is not None:
             step = max(line.points, -score)
             steps.append(Step("Adjusted", step, line.reason))
@@ -261,7 +199,3 @@ def _about_time(line: Adjustment) -> list[Step]:
     if line.days_late is not None:
         said.append("Lateness set by hand")
     return [Step(what, why=line.reason) for what in said]
-
-
-def _told(own: Sequence[Adjustment], column: str) -> Adjustment | None:
-    return next((line for line in own if getattr(line, column) is not None), None)

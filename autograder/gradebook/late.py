@@ -73,14 +73,14 @@ def lateness(
         if isinstance(extension, Length):
             other = later(policy.due, zone, extension.days, extension.hours)
         else:
-            other = _like(extension, policy.due, zone)
+            other = in_zone_of(extension, policy.due, zone)
         due = other if late_by(other, due, zone) > timedelta() else due
     due = later(due, zone, policy.extension.days, policy.extension.hours)
     grace = timedelta(minutes=policy.grace)
     is_too_late = bool(
         policy.last_day
         and late_by(submitted, due, zone) > grace
-        and late_by(submitted, _like(policy.last_day, due, zone), zone) > timedelta()
+        and late_by(submitted, in_zone_of(policy.last_day, due, zone), zone) > timedelta()
     )
     due = due if is_too_late else later(due, zone, policy.slip_days)
     if (late := late_by(submitted, due, zone)) <= grace:
@@ -106,6 +106,6 @@ def penalty(policy: Policy, late: Lateness, earned: float, total: float) -> tupl
     return round(min(earned, percent / 100 * total), 6), reason
 
 
-def _like(time: datetime, due: datetime, zone: tzinfo | None) -> datetime:
+def in_zone_of(time: datetime, due: datetime, zone: tzinfo | None) -> datetime:
     """Give a time with no zone the deadline's own offset, where the class has no zone."""
     return time if zone or time.tzinfo else time.replace(tzinfo=due.tzinfo)

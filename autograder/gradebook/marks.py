@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from autograder.course import Assignment, Kind
 from autograder.errors import UserError
 from autograder.gradebook import facts
-from autograder.gradebook.grade import counted, points
+from autograder.gradebook.counting import counted
+from autograder.gradebook.grade import points
 from autograder.gradebook.model import (
     Attempt,
     Change,
@@ -58,12 +59,6 @@ def teams(store: Store) -> Iterator[Work]:
     for student in store.students():
         if student.attempts and all(student.id < partner for partner in student.partners):
             yield store.work(student)
-
-
-def answers(store: Store, name: str) -> list[Answer]:
-    setup = store.setup
-    wanted = part(setup, name)
-    return [found for work in teams(store) if (found := answer(work, setup, wanted))]
 
 
 def part(setup: Setup, name: str) -> Part:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.gradebook.late import Choice, Length, Policy
 from autograder.intake import attempt as intake
@@ -68,6 +69,10 @@ class Tested(Struct, frozen=True, kw_only=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     confined: bool = True
 
+    @property
+    def score(self) -> float:
+        return sum(part.score or 0 for part in self.parts)
+
 
 @dataclass(frozen=True)
 class Attempt(intake.Attempt):
@@ -88,6 +93,10 @@ class Attempt(intake.Attempt):
     @property
     def time(self) -> datetime | None:
         return self.submitted or self.recorded
+
+    def current(self, setup: Setup) -> Tested | None:
+        """Return its result, unless the tests have changed since."""
+        return self.tested if self.tested and self.tested.tests == setup.tests else None
 
     @property
     def result_id(self) -> str:
@@ -115,6 +124,11 @@ class Adjustment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     read_as: str = ""  # the code page, if its letters were not in Unicode
     made_at: int = 0  # the id of the class's newest attempt, when the line was first read
 
+    @property
+    def gist(self) -> "Adjustment":
+        """What it says, wherever and whenever it was read."""
+        return replace(self, where="", read_as="", made_at=0)
+
 
 class Student(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Someone with work, or in the LMS's sheet, or both."""
@@ -134,6 +148,18 @@ class Student(Struct, frozen=True, kw_only=True, omit_defaults=True):
     notes: tuple[str, ...] = ()  # that they may read
     feedback_path: str = ""
     returned_as: str = ""
+
+    def adjusted(self, column: str) -> Adjustment | None:
+        """Return their line of adjustments.csv that fills in this column."""
+        return next((line for line in self.adjustments if getattr(line, column) is not None), None)
+
+    @property
+    def is_scored_by_hand(self) -> bool:
+        return self.adjusted("score") is not None
+
+    @property
+    def is_excused(self) -> bool:
+        return self.excused or any(line.excused for line in self.adjustments)
 
 
 class RubricItem(Struct, frozen=True):
@@ -170,6 +196,11 @@ class Work(Struct, frozen=True):
     student: Student
     attempts: tuple[Attempt, ...] = ()
     marks: dict[str, Mark] = {}
+
+    @property
+    def marked_under(self) -> set[str]:
+        """The ids that a mark may carry. A group may be marked before its members are known."""
+        return {self.student.id, *self.student.partners, *(one.student for one in self.attempts)}
 
     def attempt(self, id: int | None) -> Attempt | None:
         return next((attempt for attempt in self.attempts if attempt.id == id), None)
@@ -236,6 +267,11 @@ class Grade(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.status == "graded"
 
     @property
+    def is_flagged(self) -> bool:
+        """Whether it needs the instructor, and not only a marker."""
+        return bool(self.review) and not self.awaits_marker
+
+    @property
     def label(self) -> str:
         return self.student if self.name == self.student else f"{self.name} ({self.student})"
 
@@ -277,8 +313,7 @@ class GradedClass(Struct, frozen=True):
 
     @property
     def flagged(self) -> list[Grade]:
-        """Those that need the instructor, and not only a marker."""
-        return [grade for grade in self.grades if grade.review and not grade.awaits_marker]
+        return [grade for grade in self.grades if grade.is_flagged]
 
     @property
     def unmarked(self) -> list[Grade]:

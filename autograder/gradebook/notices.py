@@ -17,23 +17,13 @@ def about_class(
     lms: Lms,
     variant_ids: Mapping[str, str],
 ) -> list[Notice]:
-    def is_set(grade: Grade) -> bool:
-        return any(line.score is not None for line in students[grade.student].adjustments)
-
     untimed = [g for g in grades if g.days_late is None and not (g.missing or g.excused)]
-    unequal = [
-        grade
-        for grade in grades
-        if any(
-            line.points or line.score is not None for line in students[grade.student].adjustments
-        )
-        if students[grade.student].partners
-    ]
+    unequal = [grade for grade in grades if _is_adjusted_alone(students[grade.student])]
     return raised(
         about(
             f"Marked LATE by {lms.title}, which does not say how late, so no penalty was taken. "
             "Fill in days_late in adjustments.csv, counted from the class's deadline.",
-            [grade for grade in untimed if grade.marked_late and not is_set(grade)],
+            [g for g in untimed if g.marked_late and not students[g.student].is_scored_by_hand],
         ),
         about(
             "No time of submission is known for these, so they count as on time. "
@@ -51,6 +41,12 @@ def about_class(
             tuple(_shared_ids(students, variant_ids)),
         ),
     )
+
+
+def about_old_times(lms: Lms, again: tuple[str, ...]) -> list[Notice]:
+    """Name those who handed in again, where times come from a sheet that was not given again."""
+    message = f"These submitted again, but their times are the old ones. {lms.if_unstamped}"
+    return raised(Notice(message, again)) if lms.stamps_in_sheet else []
 
 
 def cells(
@@ -113,6 +109,11 @@ def about(message: str, grades: list[Grade]) -> Notice:
 
 def raised(*notices: Notice) -> list[Notice]:
     return [notice for notice in notices if notice.items]
+
+
+def _is_adjusted_alone(student: Student) -> bool:
+    is_adjusted = student.is_scored_by_hand or any(line.points for line in student.adjustments)
+    return is_adjusted and bool(student.partners)
 
 
 def _shared_ids(students: Mapping[str, Student], variant_ids: Mapping[str, str]) -> list[str]:

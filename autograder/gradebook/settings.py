@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.late import Choice, Policy
+from autograder.gradebook.late import Choice, Policy, in_zone_of
 from autograder.gradebook.model import Setup
 from autograder.lms.tables import to_number
 from autograder.lms.times import deadline, late_by, read_time, read_zone
@@ -77,8 +77,7 @@ def _policy(policy: Policy, options: Options) -> Policy:
     for flag in (flag for flag, value in needs_due.items() if value and not policy.due):
         raise UserError(f"{flag} needs a deadline. Give --due too.")
     if policy.due and policy.last_day:
-        last = policy.last_day
-        last = last if policy.zone or last.tzinfo else last.replace(tzinfo=policy.due.tzinfo)
+        last = in_zone_of(policy.last_day, policy.due, policy.zone)
         if late_by(last, policy.due, policy.zone) < timedelta():
             raise UserError("The last day is before the deadline. Move it with --last-day.")
     return policy

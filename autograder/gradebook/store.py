@@ -175,12 +175,10 @@ class Store:
             "FROM attempts NATURAL LEFT JOIN results WHERE id = ?"
         )
         attempts = tuple(one for id in student.attempts for one in self._all(Attempt, query, id))
-        # A group may have been marked under its own name, before its members were known.
-        team = {student.id, *student.partners, *(one.student for one in attempts)}
         marks = (
             mark
-            for member in team
-            for mark in self._all(Mark, "SELECT mark FROM marks WHERE student = ?", member)
+            for id in Work(student, attempts).marked_under
+            for mark in self._all(Mark, "SELECT mark FROM marks WHERE student = ?", id)
         )
         return Work(student, attempts, {m.part: m for m in sorted(marks, key=lambda m: m.version)})
 

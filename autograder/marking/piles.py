@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from autograder.course import Assignment
-from autograder.gradebook.grade import Rubric, counted, points
+from autograder.gradebook.counting import counted
+from autograder.gradebook.grade import Rubric, points
 from autograder.gradebook.marks import pseudonyms, teams
 from autograder.gradebook.model import Attempt, Mark, Part, PartScore, Student, Work
 from autograder.gradebook.store import Store
@@ -22,7 +23,11 @@ class Script:
     handle: str  # stands for them wherever names are hidden
     team: tuple[Student, ...]
     attempt: Attempt
-    is_settled: bool  # they are excused, or their score is set by hand
+    marked_under: set[str]  # as in `Work`
+
+    @property
+    def is_settled(self) -> bool:
+        return all(student.is_excused or student.is_scored_by_hand for student in self.team)
 
     @property
     def names(self) -> str:
@@ -112,7 +117,7 @@ class Scripts:
             if attempt := counted(work, setup):
                 team = (work.student, *(students[id] for id in work.student.partners))
                 handle = handles[work.student.id]
-                found[handle] = Script(handle, team, attempt, all(map(_is_settled, team)))
+                found[handle] = Script(handle, team, attempt, work.marked_under)
         # By handle, so that the order gives no name away.
         return cls(assignment, stamp, dict(sorted(found.items())), {p.name: p for p in setup.parts})
 
@@ -161,15 +166,9 @@ def _is_aside(entry: Entry) -> bool:
     return bool(entry.tested and entry.tested.outcome in (Outcome.PASSED, Outcome.NOT_STARTED))
 
 
-def _is_settled(student: Student) -> bool:
-    return student.excused or any(a.excused or a.score is not None for a in student.adjustments)
-
-
 def _row(entry: Entry, part: Part, marks: Mapping[str, Mark], rubric: Rubric) -> Row:
-    mark = None
-    for student in entry.script.team:
-        if (theirs := marks.get(student.id)) and not (mark and mark.version > theirs.version):
-            mark = theirs
+    theirs = (marks[id] for id in entry.script.marked_under if id in marks)
+    mark = max(theirs, key=lambda mark: mark.version, default=None)
     given = points(mark, part, rubric)
     state: State = "optional" if entry.script.is_settled or _is_aside(entry) else "unmarked"
     if mark and mark.answer != entry.digest:

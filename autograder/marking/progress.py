@@ -50,7 +50,7 @@ def standing(store: Store) -> Standing:
         given = grade(work, setup, rubric)
         final += given.is_final
         unmarked += bool(given.unmarked)
-        flagged += bool(given.review and not given.awaits_marker)
+        flagged += given.is_flagged
         old = store.published(given.student)
         is_written &= bool(old and (old.score, old.status) == (given.score, given.status))
     return Standing(final, unmarked, flagged, is_written)

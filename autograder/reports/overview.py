@@ -119,7 +119,7 @@ def _link(student: str) -> str:
 
 def _row(grade: Grade, table: list[Column], numbers: dict[tuple[str, str], int]) -> dict[str, Any]:
     tags = {
-        "review": grade.review and not grade.awaits_marker,
+        "review": grade.is_flagged,
         "unmarked": grade.unmarked,
         "late": grade.marked_late or grade.days_late,
     }

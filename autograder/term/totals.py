@@ -10,7 +10,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.gradebook.grade import Rubric, candidates, grade
+from autograder.gradebook.counting import candidates
+from autograder.gradebook.grade import Rubric, grade
 from autograder.gradebook.late import Length
 from autograder.gradebook.model import Grade, Setup, Step, Work
 from autograder.lms.systems import system
@@ -75,7 +76,7 @@ def line(
     if given.excused:
         return StatementLine(key, "excused")
     why, attempt = given.review, work.attempt(given.attempt)
-    is_untested = attempt and not (attempt.tested and attempt.tested.tests == setup.tests)
+    is_untested = attempt and not attempt.current(setup)
     if attempt and attempt.code_id and is_untested and given.review and (extension or spent):
         why = (
             f"With their extra time, attempt {work.attempts.index(attempt) + 1} counts, and it is "
@@ -87,8 +88,10 @@ def line(
     if share is None and not why:
         why = "Nothing has been graded there, so what it is out of is not known."
     why = why or "Held." * given.held
-    is_missing = given.missing and all(a.score is None for a in work.student.adjustments)
-    is_untimed = given.marked_late and given.days_late is None and not _is_set(work)
+    is_missing = given.missing and not work.student.is_scored_by_hand
+    is_untimed = (
+        given.marked_late and given.days_late is None and not work.student.is_scored_by_hand
+    )
     return StatementLine(
         key,
         "waiting" if why else "missing" if is_missing and not given.score else "graded",
@@ -159,7 +162,7 @@ def letter(letters: Mapping[str, float], percent: float) -> str:
 def _with_slip_days(work: Work, setup: Setup, rubric: Rubric, left: int) -> tuple[Grade, int]:
     """Return the grade, and the days spent. None go where lateness is free or can't change."""
     given, spent, policy = grade(work, setup, rubric), 0, setup.policy
-    if not (left and policy.percent) or _is_set(work):
+    if not (left and policy.percent) or work.student.is_scored_by_hand:
         return given, 0
     is_best_of_several = len(candidates(work, policy)) > 1  # so a late one may yet win
     if policy.attempt == "last-on-time":  # if the one that counts is late, it is the last
@@ -172,10 +175,6 @@ def _with_slip_days(work: Work, setup: Setup, rubric: Rubric, left: int) -> tupl
         if is_less_late or (other.score or 0) > (given.score or 0):
             given, spent = other, days
     return given, spent
-
-
-def _is_set(work: Work) -> bool:
-    return any(line.score is not None for line in work.student.adjustments)
 
 
 @cache

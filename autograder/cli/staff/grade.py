@@ -9,7 +9,8 @@ from typing import Any, get_args
 import click
 from msgspec.structs import replace
 
-from autograder.batch.class_run import Finished, Run, course_for, open_run
+from autograder.batch.class_run import Finished, Run, open_run
+from autograder.batch.environment import course_for
 from autograder.cli import course_is_named, course_option
 from autograder.cli.staff.class_summary import show_class, show_files, show_similar
 from autograder.copying import stored as copying

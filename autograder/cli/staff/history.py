@@ -25,8 +25,7 @@ def command(folder: Path, student: str | None) -> None:
                 facts = [f"{one.time:%Y-%m-%d %H:%M}" if one.time else "", "LATE" * one.marked_late]
                 facts += ["given by hand" * one.by_hand, one.review]
                 if one.tested and not one.tested.error:
-                    earned = sum(part.score or 0 for part in one.tested.parts)
-                    facts.append(f"{shown_score(earned)} from the tests")
+                    facts.append(f"{shown_score(one.tested.score)} from the tests")
                 said = ", ".join(filter(None, facts)) or "not tested"
                 click.echo(printable(f"Attempt {place}: {said}"))
         for change in store.history(student):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from autograder.batch.class_run import course_for
+from autograder.batch.environment import course_for
 from autograder.cli import course_is_named, course_option
 from autograder.course import Course
 from autograder.errors import UserError
