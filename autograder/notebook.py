@@ -3,7 +3,6 @@
 The cells' code runs in a worker, as it will in grading, so an endless loop never holds the kernel.
 """
 
-import json
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -20,7 +19,7 @@ from autograder.runner.grader import Grader
 from autograder.sandbox.isolation import for_own_files
 from autograder.source.files import with_neighbours
 from autograder.source.needed import only_needed
-from autograder.source.notebooks import from_notebook
+from autograder.source.notebooks import from_cells
 from autograder.student import variants
 from autograder.testing import text
 from autograder.testing.result import Result
@@ -96,13 +95,9 @@ def _code(assignment: Assignment) -> Code:
     """Return what the tasks need from the cells that have been run, in the order they were run."""
     history = get_ipython().history_manager.input_hist_raw[1:]
     # A cell that was run again counts only where it was run last.
-    last = {source: i for i, source in enumerate(history)}
-    cells = [
-        {"cell_type": "code", "source": source if last[source] == i else ""}
-        for i, source in enumerate(history)
-    ]
-    code = from_notebook("your notebook", json.dumps({"cells": cells}).encode(), assignment.names)
+    last = {source: i for i, source in enumerate(history, 1)}
+    cells = {f"cell [{i}]": source for i, source in enumerate(history, 1) if last[source] == i}
+    code = from_cells("your notebook", cells, assignment.names)
     kept = only_needed(code.text, assignment.names).rstrip("\n") + "\n"
-    places = (re.sub(r"cell (\d+)", r"cell [\1]", place) for place in code.places)
-    code = replace(code, text=kept, places=tuple(places)[: kept.count("\n")])
+    code = replace(code, text=kept, places=code.places[: kept.count("\n")])
     return with_neighbours(code, assignment.stub.with_suffix(".ipynb"), assignment.names)

@@ -28,7 +28,7 @@ Run these commands anywhere inside it.
 
 def copy(course: Course, out: Path) -> Course:
     """Copy the assignments, solutions and `shared` into a new folder, with a seed of its own."""
-    _ = course.seed  # a release has none, and is told so
+    course.require_solutions()
     parts = [course.root / "assignments", course.root / "solutions", course.shared]
     if any(out.resolve().is_relative_to(part) for part in parts):
         raise UserError(f"{out} is inside the course that would be copied. Choose another folder.")

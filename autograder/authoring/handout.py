@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from autograder.course import STUDENT_ID, Assignment, Question, Task, answers, parse, read_text
 from autograder.course.questions import PLACEHOLDER
-from autograder.source.statements import Definition
+from autograder.source import syntax
+from autograder.source.syntax import Definition
 from autograder.wording import count, number
 
 # A table outside the markers is the author's own, and its words are kept.
@@ -73,7 +74,7 @@ def _table(assignment: Assignment, points: Mapping[str, float]) -> str:
 def _cells(assignment: Assignment, task: Task, points: Mapping[str, float]) -> list[str]:
     nodes = parse(assignment.reference).body
     node = next(n for n in nodes if isinstance(n, Definition) and n.name == task.name)
-    summary = task.summary or (ast.get_docstring(node) or "").partition("\n\n")[0]
+    summary = task.summary or syntax.summary(node)
     rules = {
         "Bonus": task.bonus and "Bonus.",
         "Banned": task.banned and f"Banned: {', '.join(f'`{name}`' for name in task.banned)}.",
@@ -90,8 +91,8 @@ def _cells(assignment: Assignment, task: Task, points: Mapping[str, float]) -> l
 
 def _parameters(node: Definition) -> str:
     if isinstance(node, ast.ClassDef):
-        methods = (n for n in node.body if isinstance(n, ast.FunctionDef) and n.name == "__init__")
-        return next((_parameters(method).partition(", ")[2] for method in methods), "")
+        init = syntax.functions(node).get("__init__")
+        return _parameters(init).partition(", ")[2] if init else ""
     for argument in ast.walk(node.args):
         if isinstance(argument, ast.arg):
             argument.annotation = None
@@ -104,7 +105,7 @@ def _questions(assignment: Assignment) -> str:
     parts = [
         f"Answer each question by setting its variable, at the end of `{assignment.filename}`."
     ]
-    if any(question.points for question in assignment.questions.values()):
+    if assignment.graded_questions:
         parts[0] += " Checking tells you whether an answer can be read, never whether it is right."
     else:
         parts[0] = f"These carry no points. `{assignment.filename}` has room for your answers."

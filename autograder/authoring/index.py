@@ -20,8 +20,9 @@ _FOOT = "<!-- Generated from each assignment.toml: edit those, and run `mlcourse
 def generate(course: Course) -> str:
     """Return the staff's index, which also maps the lectures and plans the term."""
     listed = _readable(course.assignments)
-    plans = dict.fromkeys(plan for a in listed for plan in a.weeks)
-    plans_by_length = sorted(plans, key=lambda plan: max(a.weeks.get(plan, 0) for a in listed))
+    weeks = [a.settings.weeks for a in listed]
+    plans = dict.fromkeys(plan for each in weeks for plan in each)
+    plans_by_length = sorted(plans, key=lambda plan: max(each.get(plan, 0) for each in weeks))
     return of(listed, _lectures(listed), *(_plan(listed, plan) for plan in plans_by_length))
 
 
@@ -29,12 +30,12 @@ def of(assignments: Iterable[Assignment], *sections: str) -> str:
     """Return the index of these assignments. A prerequisite that is not one of them has no link."""
     listed = _readable(assignments)
     links = {a.module: f"[{a.label}]({a.name}/README.md)" for a in listed}
-    has_hours = any(a.hours for a in listed)
+    has_hours = any(a.settings.hours for a in listed)
     rows = []
     for a in listed:
-        earlier = (links.get(name, _text(name.replace("_", " "))) for name in a.prerequisites)
-        hours = [number(a.hours) if a.hours else ""] * has_hours
-        rows.append([_link(a), _text(", ".join(a.topics)), ", ".join(earlier), *hours])
+        earlier = (links.get(m, _text(m.replace("_", " "))) for m in a.settings.prerequisites)
+        row = [_link(a), _text(", ".join(a.settings.topics)), ", ".join(earlier)]
+        rows.append(row + [_hours([a])] * has_hours)
     table = _table(["Assignment", "Topics", "Builds on", *["Hours"] * has_hours], rows)
     return "\n".join(filter(None, [_HEAD + _HOURS * has_hours, table, *sections, _FOOT]))
 
@@ -61,13 +62,18 @@ def _lectures(listed: Sequence[Assignment]) -> str:
 
 def _plan(listed: Sequence[Assignment], plan: str) -> str:
     rows = []
-    for week in sorted({a.weeks[plan] for a in listed if plan in a.weeks}):
-        due = [a for a in listed if a.weeks.get(plan) == week]
-        hours = sum(a.hours or 0 for a in due)
-        rows.append([str(week), ", ".join(map(_link, due)), number(hours) if hours else ""])
-    spare = ", ".join(_link(a) for a in listed if plan not in a.weeks)
+    weeks = {a: a.settings.weeks[plan] for a in listed if plan in a.settings.weeks}
+    for week in sorted(set(weeks.values())):
+        due = [a for a in weeks if weeks[a] == week]
+        rows.append([str(week), ", ".join(map(_link, due)), _hours(due)])
+    spare = ", ".join(_link(a) for a in listed if a not in weeks)
     table = _table(["Week", "Assignments", "Hours"], rows)
     return f"## A term of {_text(plan)}\n\n{table}" + (f"\nLeft out: {spare}.\n" if spare else "")
+
+
+def _hours(assignments: Iterable[Assignment]) -> str:
+    hours = sum(a.settings.hours or 0 for a in assignments)
+    return number(hours) if hours else ""
 
 
 def _table(head: list[str], rows: list[list[str]]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from autograder.authoring import handout
 from autograder.course import SETTINGS, Assignment, Kind, parse, read_text
 from autograder.source import stub
-from autograder.source.statements import Definition
+from autograder.source.syntax import Definition
 
 # A command with an assignment's number in it, as a handout, a test or a demo gives one.
 COMMAND = re.compile(r"""(mlcourse (?:check|hint|demo|variant) |variant\(["'])(\d+[a-z]?)\b""")

@@ -16,7 +16,7 @@ def rename(old: Assignment, wanted: str) -> tuple[Assignment, int]:
 
     If a step fails, those before it are undone.
     """
-    _ = old.course.seed  # a release has none, and is told so
+    old.course.require_solutions()
     new = names.free(old.course, wanted, replacing=old)
     if new == old:
         raise UserError(f"It is already called {old.name}. Give another number or name.")

@@ -11,13 +11,9 @@ from autograder.course import Assignment, Course
 
 def add(course: Course, name: str, kind: str) -> Assignment:
     """Write all of a new assignment but what `mlcourse build` generates."""
-    _ = course.seed  # a release has none, and is told so
+    course.require_solutions()
     assignment = names.free(course, name)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates") / kind),
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-    )
+    templates = text_templates(Path(__file__).with_name("templates") / kind)
     facts = {
         "module": assignment.module,
         "number": assignment.label,
@@ -28,3 +24,13 @@ def add(course: Course, name: str, kind: str) -> Assignment:
         path = course.root / side / assignment.name / file.replace("NAME", assignment.module)
         files.write(path, templates.get_template(template).render(facts))
     return assignment
+
+
+def text_templates(folder: Path) -> jinja2.Environment:
+    """Return the templates of files that are not HTML, so that nothing in them is escaped."""
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )

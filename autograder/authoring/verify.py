@@ -17,32 +17,34 @@ _STUDENTS = range(5, 41)  # how many made-up ids the variants are tried on, as t
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     assignment: str
     problems: tuple[str, ...]
     summary: str = ""
     advice: tuple[str, ...] = ()  # worth mending, but no failure
 
 
-class _Advice(str):
-    """Something that fails no assignment, or none that is still of format 1."""
+@dataclass(frozen=True)
+class _Advice:
+    text: str
 
 
-def verify(assignment: Assignment, isolation: Isolation, seeds: int) -> Verdict:
+def verify(assignment: Assignment, isolation: Isolation, seeds: int) -> Verification:
     try:
         if missing := tuple(layout.missing(assignment)):
-            return Verdict(assignment.name, missing)
+            return Verification(assignment.name, missing)
         with Grader(assignment, isolation, assignment.course.seed, reveal=True) as grader:
             assignment.reference_code()  # which works out the key
-            found = [*layout.untidy(assignment, grader.points), *_points(grader)]
-            found += _variants(assignment, seeds)
+            found: list[str | _Advice] = [*layout.untidy(assignment, grader.points)]
+            found += [*_points(grader), *_variants(assignment, seeds)]
             if assignment.tasks:  # mistakes can't be judged by tests that the reference fails
                 found += list(_unfair(grader, seeds)) or [*_blunt(grader), *_mistakes(grader)]
             summary = _summary(grader)
     except UserError as error:
-        return Verdict(assignment.name, (str(error),))
-    advice = tuple(text for text in found if isinstance(text, _Advice))
-    return Verdict(assignment.name, tuple(t for t in found if t not in advice), summary, advice)
+        return Verification(assignment.name, (str(error),))
+    problems = tuple(each for each in found if isinstance(each, str))
+    advice = tuple(each.text for each in found if isinstance(each, _Advice))
+    return Verification(assignment.name, problems, summary, advice)
 
 
 def _summary(grader: Grader) -> str:
@@ -112,7 +114,7 @@ def _unfair(grader: Grader, seeds: int) -> Iterator[str]:
                         yield "\n".join(filter(None, [head, test.call, *lines, test.message]))
 
 
-def _blunt(grader: Grader) -> Iterator[str]:
+def _blunt(grader: Grader) -> Iterator[str | _Advice]:
     assignment = grader.assignment
     blank = Code(assignment.filename, stub.of(assignment))
     for note in grader.grade(blank, list(assignment.tasks)[:1]).notes[:1]:
@@ -129,7 +131,7 @@ def _blunt(grader: Grader) -> Iterator[str]:
                     yield f"{name} {verb} {test.id}. Make that test check values too."
 
 
-def _mistakes(grader: Grader) -> Iterator[str]:
+def _mistakes(grader: Grader) -> Iterator[str | _Advice]:
     assignment = grader.assignment
     for mistake in assignment.mistakes:
         result = grader.grade(assignment.mistake_code(mistake), [mistake.task])
@@ -149,7 +151,8 @@ def _mistakes(grader: Grader) -> Iterator[str]:
                 f"mistake in {task.name}. Add a test on which they differ, or merge them."
             )
         elif not mistake.only_hidden and all(t.passed for t in task.tests if not t.hidden):
-            yield (_Advice if assignment.settings.format == 1 else str)(
+            text = (
                 f"{name} passes every visible test, so it would cost points with no warning. "
                 'Add a visible case that it fails, or give it only_hidden="the reason".'
             )
+            yield _Advice(text) if assignment.settings.format == 1 else text  # it must still verify

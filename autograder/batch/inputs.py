@@ -74,7 +74,7 @@ def read_inputs(assignment: Assignment, store: Store, out: Path, options: Option
     setup = replace(
         setup,
         title=assignment.title,
-        topics=tuple(assignment.topics),
+        topics=assignment.settings.topics,
         parts=_parts(assignment, setup),
         course=environment.course_place(assignment.course, out),
         versions=versions,

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from autograder.copying.shapes import MODULE, Shape, Shapes, leaf
 from autograder.course import Kind
 from autograder.course.code import Code
-from autograder.source.statements import Definition, is_stub, split
+from autograder.source.statements import is_stub, split
+from autograder.source.syntax import Definition
 from autograder.testing.result import Outcome, Result, TaskResult
 
 MAX_CHARACTERS = 200_000  # of one student's code; the rest is not compared

@@ -20,7 +20,7 @@ _TRUTH = {"TRUE": ("true", "t", "yes", "y"), "FALSE": ("false", "f", "no", "n")}
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
-class Unreadable(ValueError):
+class NotUnderstood(ValueError):
     """Says how to write the answer. It never depends on which answer is right."""
 
 
@@ -36,9 +36,9 @@ def read(question: Question, value: Any) -> Answer | None:
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         value = "\n".join(value)
     if not isinstance(value, str | int | float):
-        raise Unreadable('Write your answer as text, between """ and """.')
+        raise NotUnderstood('Write your answer as text, between """ and """.')
     if len(text := _text(str(value))) > MOST_CHARACTERS:
-        raise Unreadable(f"Shorten your answer to {MOST_CHARACTERS:,} characters.")
+        raise NotUnderstood(f"Shorten your answer to {MOST_CHARACTERS:,} characters.")
     return text or None
 
 
@@ -99,16 +99,16 @@ def _truth(value: Any) -> frozenset[str]:
     for truth, spellings in _TRUTH.items():
         if word in spellings:
             return frozenset([truth])
-    raise Unreadable("Answer True or False.")
+    raise NotUnderstood("Answer True or False.")
 
 
 def _choice(question: Question, value: Any) -> frozenset[str]:
     parts = value if isinstance(value, list | tuple | set | frozenset) else [value]
     chosen = frozenset(letter for part in parts for letter in _letters(question, _plain(part)))
     if len(chosen) > 1 and not question.several:
-        raise Unreadable(f"Choose one option only, not {listed(sorted(chosen))}.")
+        raise NotUnderstood(f"Choose one option only, not {listed(sorted(chosen))}.")
     if not chosen and not question.several:
-        raise Unreadable(f"Give {form(question)}.")
+        raise NotUnderstood(f"Give {form(question)}.")
     return chosen
 
 
@@ -131,7 +131,7 @@ def _letters(question: Question, value: Any) -> set[str]:
         return set()
     bare = re.sub(r"\b(?:and|options?|answers?|choices?)\b|[\s,;&+.:()\[\]{}'\"‘’“”*`]", "", text)
     if not bare or not set(bare) <= options.keys():
-        raise Unreadable(f"Give {form(question)}.")
+        raise NotUnderstood(f"Give {form(question)}.")
     return set(bare.upper())
 
 
@@ -141,13 +141,13 @@ def _number(value: Any) -> float:
     if isinstance(value, str):
         value = _typed_number(value[:1000])
     if isinstance(value, tuple):
-        raise Unreadable("Give one number. Write its decimals after a point, and use no commas.")
+        raise NotUnderstood("Give one number. Write its decimals after a point, and use no commas.")
     if isinstance(value, complex):
         value = None if value.imag else value.real
     if isinstance(value, bool) or not isinstance(value, numbers.Number):
-        raise Unreadable("Give one number, in digits.")
+        raise NotUnderstood("Give one number, in digits.")
     if not math.isfinite(number := float(value)):  # type: ignore[arg-type]
-        raise Unreadable("Give a finite number, not nan or inf.")
+        raise NotUnderstood("Give a finite number, not nan or inf.")
     return number
 
 
@@ -158,7 +158,7 @@ def _typed_number(typed: str) -> float | None:
     text = re.sub(r"(?<=[\d.])[x×*·]10(?:\^|\*\*)[({]?([-+]?\d+)[)}]?", r"e\1", text)
     text = re.sub(r"^([-+]?)10(?:\^|\*\*)[({]?([-+]?\d+)[)}]?$", r"\g<1>1e\2", text)
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        raise Unreadable(
+        raise NotUnderstood(
             f"Write {text.replace(',', '')} or {text.replace(',', '.')}, with no comma."
         )
     thousands = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.course import mistakes, reading, settings
 from autograder.course.code import Code
-from autograder.course.layout import FOLDER_NAME, NUMBER, Layout
+from autograder.course.layout import FOLDER_NAME, NUMBER, AssignmentFiles
 from autograder.course.mistakes import Mistake
 from autograder.course.questions import Paper
 from autograder.course.reading import read_text
@@ -18,7 +18,7 @@ ENGINE = Path(__file__).resolve().parent.parent
 
 
 @dataclass(frozen=True)
-class Assignment(Layout):
+class Assignment(AssignmentFiles):
     @property
     def course(self) -> "Course":
         return Course(self.root)
@@ -32,23 +32,6 @@ class Assignment(Layout):
         return self.settings.title or self.module
 
     @property
-    def topics(self) -> tuple[str, ...]:
-        return self.settings.topics
-
-    @property
-    def prerequisites(self) -> tuple[str, ...]:
-        """Module names of the assignments whose ideas this one builds on."""
-        return self.settings.prerequisites
-
-    @property
-    def hours(self) -> float | None:
-        return self.settings.hours
-
-    @property
-    def weeks(self) -> dict[str, int]:
-        return self.settings.weeks
-
-    @property
     def packages(self) -> tuple[str, ...]:
         return self.settings.packages
 
@@ -60,6 +43,10 @@ class Assignment(Layout):
     @property
     def questions(self) -> dict[str, Question]:
         return self.settings.questions
+
+    @property
+    def graded_questions(self) -> list[Question]:
+        return [question for question in self.questions.values() if question.points]
 
     @cached_property
     def paper(self) -> Paper:
@@ -205,9 +192,17 @@ class Course:
         return self.root / "solutions" / "seed.txt"
 
     @property
+    def is_release(self) -> bool:
+        return not self.seed_file.parent.is_dir()
+
+    def require_solutions(self) -> None:
+        """Raise unless this is the staff's copy of the course, with a seed that can be read."""
+        _ = self.seed
+
+    @property
     def seed(self) -> int:
         """The seed of the hidden tests."""
-        if not self.seed_file.parent.is_dir():
+        if self.is_release:
             raise UserError(
                 f"{self.root} has no solutions/ folder, so it has no hidden tests. "
                 "Use `mlcourse check` here, or give --course the staff's copy of the course."

@@ -64,7 +64,7 @@ def understood(question: Question, value: Any, where: str) -> Answer | None:
     """Read something that an author gives as an answer, by the same rules as a student's."""
     try:
         return answers.read(question, value)
-    except answers.Unreadable as error:
+    except answers.NotUnderstood as error:
         raise UserError(
             f"{where}: {value!r} can't be an answer to {question.name}. {error}"
         ) from None

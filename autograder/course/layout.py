@@ -9,7 +9,7 @@ NUMBER = re.compile(r"([0-9]+)([a-z]?)")
 
 
 @dataclass(frozen=True)
-class Layout:
+class AssignmentFiles:
     root: Path  # the course's folder
     name: str  # "01_perceptron"
 

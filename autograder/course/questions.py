@@ -28,7 +28,7 @@ PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 
 @dataclass(frozen=True, eq=False)
 class Paper:
-    """The questions of one assignment, with the files that vary them and answer them."""
+    """An assignment's question paper, with the files that vary it and answer it."""
 
     questions: Mapping[str, Question]
     module: str

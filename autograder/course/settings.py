@@ -34,6 +34,11 @@ class Task(Struct, frozen=True):
     kind: str = ""  # a label for the handout's table
     summary: str = ""
 
+    @property
+    def is_derivation(self) -> bool:
+        """If so, finding the formula is the work, so no cause may give a part of it away."""
+        return self.kind == "Derive"
+
 
 class Kind(StrEnum):
     CHOICE = "choice"
@@ -60,7 +65,7 @@ class Settings(Struct, frozen=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     title: str = ""
     topics: tuple[str, ...] = ()
-    prerequisites: tuple[str, ...] = ()
+    prerequisites: tuple[str, ...] = ()  # module names of the assignments that it builds on
     hours: Positive | None = None
     lectures: tuple[str, ...] = ()
     weeks: dict[str, Annotated[int, Meta(ge=0)]] = {}  # by the name of a term's plan

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from autograder.source.statements import Definition, is_stub, split
+from autograder.source.statements import is_stub, split
+from autograder.source.syntax import Definition
 
 _AT_MARGIN = re.compile(r"\n(?:def|class) +(\w+)")
 

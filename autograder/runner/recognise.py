@@ -101,7 +101,7 @@ class Recogniser:
         yield raised
         yield _placed(found.likely, own, code) if own else None
         yield match.mistake if match else None
-        if self._assignment.tasks[task].kind != "Derive":
+        if not self._assignment.tasks[task].is_derivation:
             yield _family(failed)
 
     def _examine(

@@ -16,6 +16,7 @@ from autograder.sandbox import changes
 from autograder.sandbox.faults import Fault
 from autograder.sandbox.session import Session
 from autograder.sandbox.student import Call
+from autograder.source.syntax import functions, positional
 from autograder.testing.checks import CheckFailed
 from autograder.testing.credit import PartialCredit
 from autograder.testing.plugin import CREDIT
@@ -34,17 +35,12 @@ def parameters(assignment: Assignment) -> Parameters:
     if assignment.has_solution and assignment.tasks:
         for node in parse(assignment.reference).body:
             if isinstance(node, ast.FunctionDef) and node.name in found:
-                found[node.name] = _arguments(node)
+                found[node.name] = positional(node)
             elif isinstance(node, ast.ClassDef):
-                for method in node.body:
-                    if isinstance(method, ast.FunctionDef):
-                        name = f"{node.name}.{method.name}".removesuffix(".__init__")
-                        found[name] = [a for a in _arguments(method) if a not in ("self", "cls")]
+                for method in functions(node).values():
+                    name = f"{node.name}.{method.name}".removesuffix(".__init__")
+                    found[name] = [a for a in positional(method) if a not in ("self", "cls")]
     return found
-
-
-def _arguments(function: ast.FunctionDef) -> list[str]:
-    return [a.arg for a in (*function.args.posonlyargs, *function.args.args)]
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from autograder.source.scanner import Scanner
 from autograder.wording import whole
 
 
-class Line(NamedTuple):
+class CellLine(NamedTuple):
     place: str  # such as "cell 3, line 2"
     text: str
 
 
-Cell = list[Line]
+Cell = list[CellLine]
 
 _ASSIGNED = r"(?P<indent>[ \t]*+)(?P<target>[\w.][\w., ]*+= *+)?"
 _MAGIC = re.compile(_ASSIGNED + r"(?:%time +(?P<timed>\S.*)|%+[A-Za-z]|!(?!=))")
@@ -42,11 +42,11 @@ def without_magics(cell: Cell) -> Cell:
         elif magic or (scanner.between_statements and _HELP_OR_SHELL.match(text)):
             text, in_command = f"{magic['indent'] if magic else ''}pass", runs_on
         scanner.read(text)
-        plain.append(Line(place, text))
+        plain.append(CellLine(place, text))
     return plain
 
 
-def from_jupyter(lines: list[Line]) -> Iterator[Cell]:
+def from_jupyter(lines: list[CellLine]) -> Iterator[Cell]:
     """Yield the cells of a script that Jupyter exported, with their magics as they were typed."""
     cell: Cell = []
     for place, text in lines:
@@ -56,16 +56,16 @@ def from_jupyter(lines: list[Line]) -> Iterator[Cell]:
             yield cell
             cell = []
         elif not (call and arguments):
-            cell.append(Line(place, text))
+            cell.append(CellLine(place, text))
         elif call["method"] == "run_cell_magic" and len(arguments) == 3 and not call["indent"]:
             yield cell
             typed = "%%{} {}\n{}".format(*arguments)
-            yield [Line(place, inner) for inner in re.split(r"\r\n?|\n", typed)]
+            yield [CellLine(place, inner) for inner in re.split(r"\r\n?|\n", typed)]
             cell = []
         else:
             mark = "%" if call["method"].endswith("magic") else "!"
             typed = re.sub(r"[\r\n]", " ", " ".join(arguments))
-            cell.append(Line(place, call["indent"] + (call["target"] or "") + mark + typed))
+            cell.append(CellLine(place, call["indent"] + (call["target"] or "") + mark + typed))
     yield cell
 
 
@@ -78,7 +78,7 @@ def _strings(arguments: str) -> tuple[str, ...]:
         return ()
 
 
-def from_colab(lines: list[Line]) -> Iterator[Cell]:
+def from_colab(lines: list[CellLine]) -> Iterator[Cell]:
     """Yield the code of a script that Colab exported, with what it commented out put back."""
     cell: Cell = []
     scanner, has_magics, i = Scanner(), False, 0
@@ -89,7 +89,7 @@ def from_colab(lines: list[Line]) -> Iterator[Cell]:
             end = i + 1
             while end < len(lines) and _COMMENTED_OUT.match(lines[end].text):
                 end += 1
-            body = [Line(line.place, line.text[2:]) for line in lines[i + 1 : end]]
+            body = [CellLine(line.place, line.text[2:]) for line in lines[i + 1 : end]]
             if any(line.text.startswith("%%") for line in body):
                 yield from (cell, body)
                 cell, scanner, i = [], Scanner(), end
@@ -103,6 +103,6 @@ def from_colab(lines: list[Line]) -> Iterator[Cell]:
             text = text[2:]  # the % operator, which Colab took for a magic
         if not (scanner.between_statements and text.lstrip().startswith("!")):
             scanner.read(text)
-        cell.append(Line(place, text))
+        cell.append(CellLine(place, text))
         i += 1
     yield cell

@@ -3,17 +3,13 @@
 import ast
 import symtable
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from autograder.source.statements import Statement, split
+from autograder.source.syntax import names
 
 _DEFINING = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
-
-@dataclass(frozen=True)
-class _Names:
-    bound: frozenset[str]
-    read: frozenset[str]  # from the top level, by the statement or by any function in it
+_NamesOf = dict[Statement, set[str]]
 
 
 def only_needed(text: str, tasks: Collection[str]) -> str:
@@ -21,18 +17,13 @@ def only_needed(text: str, tasks: Collection[str]) -> str:
     statements = split(text)
     latest = {statement.name: statement for statement in statements}
     live = [s for s in statements if (latest[s.name] is s if s.name else s.node)]
-    names = {statement: _names(statement) for statement in live}
+    reads, affects = {s: _reads(s) for s in live}, {s: _binds(s) for s in live}
     # A statement that only reads a variable may still change it, as `table.append(1)` does.
-    variables = {name for s in live if not _declares(s) for name in names[s].bound}
-    needed, kept = set(tasks), {statement for statement in live if _is_blanket_import(statement)}
-    while more := [
-        s
-        for s in live
-        if s not in kept
-        and needed & (names[s].bound | (set() if _declares(s) else names[s].read & variables))
-    ]:
-        kept.update(more)
-        needed.update(*(names[statement].read for statement in more))
+    running = [s for s in live if not _declares(s)]
+    variables = {name for s in running for name in affects[s]}
+    for statement in running:
+        affects[statement] |= reads[statement] & variables
+    kept = _closure(set(filter(_is_blanket_import, live)), set(tasks), affects, reads)
     shown = {line for statement in kept for line in range(statement.line, statement.last + 1)}
     return "\n".join(line * (i in shown) for i, line in enumerate(text.split("\n"), 1))
 
@@ -40,9 +31,9 @@ def only_needed(text: str, tasks: Collection[str]) -> str:
 def without_experiments(statements: list[Statement], wanted: Collection[str]) -> list[Statement]:
     """Return the definitions, and whatever may set or change a variable that they or we need."""
     nodes = {s: s.node for s in statements if s.node}
-    reads = {s: _names(s).read for s in nodes}
+    reads = {s: _reads(s) for s in nodes}
     functions = {s.name: s for s in nodes if s.name}
-    imported = {name for s in nodes if _declares(s) and not s.name for name in _names(s).bound}
+    imported = {name for s in nodes if _declares(s) and not s.name for name in _binds(s)}
     changes = {s: _changed(node, imported | functions.keys()) for s, node in nodes.items()}
     for name, function in functions.items():  # of a function's, only what is not its own
         declared = (n.names for n in ast.walk(nodes[function]) if isinstance(n, ast.Global))
@@ -56,15 +47,18 @@ def without_experiments(statements: list[Statement], wanted: Collection[str]) ->
         changes[statement] = changes[statement].union(*(changes[functions[n]] for n in seen))
     kept = {s for s, node in nodes.items() if any(isinstance(n, _DEFINING) for n in ast.walk(node))}
     needed = set(wanted).union(functions, *(reads[s] for s in kept))
-    while more_kept := [s for s in nodes if s not in kept and changes[s] & needed]:
-        kept.update(more_kept)
-        needed.update(*(reads[s] for s in more_kept))
+    kept = _closure(kept, needed, changes, reads)
     return [s for s in statements if s in kept or not s.node]
 
 
-def bound(node: ast.AST) -> set[str]:
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+def _closure(
+    kept: set[Statement], needed: set[str], affects: _NamesOf, reads: _NamesOf
+) -> set[Statement]:
+    """Add each statement that affects a needed name. What it reads is then needed too."""
+    while more := [s for s in affects if s not in kept and affects[s] & needed]:
+        kept = kept.union(more)
+        needed = needed.union(*(reads[s] for s in more))
+    return kept
 
 
 def _changed(node: ast.AST, fixed: set[str]) -> set[str]:
@@ -81,7 +75,7 @@ def _changed(node: ast.AST, fixed: set[str]) -> set[str]:
             case ast.Expr(ast.Call(function, arguments, keywords)):
                 if not (isinstance(function, ast.Name) and function.id == "print"):
                     used += [function, *arguments, *(keyword.value for keyword in keywords)]
-    return bound(node) | set(map(_root, stored)) | (set(map(_root, used)) - fixed)
+    return names(node, ast.Store) | set(map(_root, stored)) | (set(map(_root, used)) - fixed)
 
 
 def _root(node: ast.expr) -> str:
@@ -101,19 +95,28 @@ def _is_blanket_import(statement: Statement) -> bool:
     )
 
 
-def _names(statement: Statement) -> _Names:
-    try:
-        top = symtable.symtable(ast.unparse(statement.node) if statement.node else "", "", "exec")
-    except (SyntaxError, RecursionError):  # such as `nonlocal` outside any function
-        top = symtable.symtable("", "", "exec")
-    assigned = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    read = {
+def _binds(statement: Statement) -> set[str]:
+    symbols = _symbols(statement).get_symbols()
+    assigned = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    return assigned | {statement.name} - {""}
+
+
+def _reads(statement: Statement) -> set[str]:
+    """Return the names of the top level that the statement, or any function in it, reads."""
+    top = _symbols(statement)
+    return {
         symbol.get_name()
         for scope in _scopes(top)
         for symbol in scope.get_symbols()
         if symbol.is_referenced() and (scope is top or symbol.is_global())
     }
-    return _Names(frozenset(assigned | {statement.name} - {""}), frozenset(read))
+
+
+def _symbols(statement: Statement) -> symtable.SymbolTable:
+    try:
+        return symtable.symtable(ast.unparse(statement.node) if statement.node else "", "", "exec")
+    except (SyntaxError, RecursionError):  # such as `nonlocal` outside any function
+        return symtable.symtable("", "", "exec")
 
 
 def _scopes(scope: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

@@ -6,13 +6,14 @@ Each line keeps its place, so that feedback can point at what the student sees.
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from autograder.course.code import Code
-from autograder.source.ipython import Cell, Line, from_colab, from_jupyter, without_magics
+from autograder.source.ipython import Cell, CellLine, from_colab, from_jupyter, without_magics
 from autograder.source.limits import MAX_NOTEBOOK_LINES, Unreadable, check_source_size
-from autograder.source.statements import Definition, Statement, is_stub, split
+from autograder.source.statements import Statement, is_stub, split
+from autograder.source.syntax import Definition
 from autograder.wording import whole
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
@@ -28,7 +29,7 @@ def from_notebook(name: str, data: bytes, tasks: Collection[str]) -> Code:
     """Return the code cells of an .ipynb file, from top to bottom."""
     try:
         sources = {
-            number: _source(cell)
+            f"cell {number}": "".join(cell.get("source") or "")
             for number, cell in enumerate(json.loads(data)["cells"], start=1)
             if cell["cell_type"] == "code" and not _is_ignored(cell)
         }
@@ -37,10 +38,16 @@ def from_notebook(name: str, data: bytes, tasks: Collection[str]) -> Code:
             f"{name} is damaged, or is not a Jupyter notebook",
             "Save it again from Jupyter or Colab",
         ) from None
+    return from_cells(name, sources, tasks)
+
+
+def from_cells(name: str, typed: Mapping[str, str], tasks: Collection[str]) -> Code:
+    """Return the code in some cells, which are given by their places, such as "cell 3"."""
+    sources = {place: _plain(text) for place, text in typed.items()}
     check_source_size(name, sum(len(source.encode()) for source in sources.values()))
     cells = (
-        [Line(f"cell {number}, line {i}", text) for i, text in enumerate(source.split("\n"), 1)]
-        for number, source in sources.items()
+        [CellLine(f"{place}, line {i}", text) for i, text in enumerate(source.split("\n"), 1)]
+        for place, source in sources.items()
         if source.strip()
     )
     return _join(name, cells, tasks)
@@ -54,13 +61,12 @@ def from_script(name: str, text: str, tasks: Collection[str]) -> Code:
         cells = from_jupyter
     else:
         return Code(name, text)
-    lines = [Line(f"line {i}", line) for i, line in enumerate(text.split("\n"), 1)]
+    lines = [CellLine(f"line {i}", line) for i, line in enumerate(text.split("\n"), 1)]
     return _join(name, cells(lines), tasks)
 
 
-def _source(cell: dict[str, Any]) -> str:
-    text = whole("".join(cell.get("source") or ""))
-    return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
+def _plain(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", whole(text)).removeprefix("\ufeff")
 
 
 def _is_ignored(cell: dict[str, Any]) -> bool:
@@ -89,7 +95,7 @@ def _join(name: str, cells: Iterable[Cell], tasks: Collection[str]) -> Code:
         if cell:
             if lines:
                 # A statement at the margin ends whatever the cell above left open.
-                lines += [Line(lines[-1].place, ""), Line(lines[-1].place, "pass")]
+                lines += [CellLine(lines[-1].place, ""), CellLine(lines[-1].place, "pass")]
             lines += _tidy(without_magics(_dedent(cell)), written)
     return Code(name, _text(lines), modules, tuple(line.place for line in lines))
 
@@ -105,7 +111,7 @@ def _cell_magic(cell: Cell) -> tuple[str, str, Cell]:
     return magic, arguments, cell[start:]
 
 
-def _code_lines(cell: Cell) -> Iterator[tuple[int, Line]]:
+def _code_lines(cell: Cell) -> Iterator[tuple[int, CellLine]]:
     return ((i, line) for i, line in enumerate(cell) if line.text.strip()[:1] not in ("", "#"))
 
 
@@ -113,7 +119,7 @@ def _dedent(cell: Cell) -> Cell:
     """Take off the first line's indentation, which IPython allows."""
     first = next((line.text for _, line in _code_lines(cell)), "")
     indent = first[: len(first) - len(first.lstrip(" \t"))]
-    return [Line(place, text.removeprefix(indent)) for place, text in cell]
+    return [CellLine(place, text.removeprefix(indent)) for place, text in cell]
 
 
 def _tidy(cell: Cell, written: set[str]) -> Cell:
@@ -134,7 +140,7 @@ def _tidy(cell: Cell, written: set[str]) -> Cell:
             written.add(statement.name)
         elif statement.node and alone and _OTTER.match(texts[span.start]):
             texts[span] = [""] * len(texts[span])
-    return [Line(line.place, text) for line, text in zip(cell, texts, strict=True)]
+    return [CellLine(line.place, text) for line, text in zip(cell, texts, strict=True)]
 
 
 def _is_blank(statement: Statement) -> bool:

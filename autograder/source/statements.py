@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from autograder.source.fstrings import requoted
 from autograder.source.scanner import Scanner
+from autograder.source.syntax import Definition, first_line
 
 # A line that can begin a statement: at the margin, and not the rest of an `if` or a `try`.
 _START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -21,8 +22,6 @@ _SCOPES_AND_VALUES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.expr)
 _MOST_PASSES = 30
 _MOST_WORK = 5_000_000  # characters, over all of those passes
 _MOST_ERRORS = 500  # after these, each error runs on to the next definition or import
-
-Definition = ast.FunctionDef | ast.ClassDef  # what a task can be
 
 
 @dataclass(frozen=True)
@@ -221,7 +220,7 @@ def _parse(text: str, line: int) -> list[Statement] | SyntaxError:
         ast.increment_lineno(tree, line - 1)
     return [
         Statement(
-            min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", ()))]),
+            first_line(node),
             node.end_lineno or node.lineno,
             node,
             name=node.name if isinstance(node, Definition) else "",

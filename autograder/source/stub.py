@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Collection
 
 from autograder.course import STUDENT_ID, Assignment, Kind, answers, parse, read_text
-from autograder.source.statements import Definition
+from autograder.source.syntax import Definition, names
 
 _BODY = "    raise NotImplementedError  # replace this line with your code"
 _DECORATORS = re.compile(r"property|staticmethod|classmethod|\w+\.setter|(\w+\.)?dataclass\b.*")
@@ -56,11 +56,11 @@ def generate(reference: str, tasks: Collection[str]) -> str:
         for node in tree.body
         if isinstance(node, Definition) and node.name in tasks
     ]
-    needed = ({"np"} | _names(ast.parse("\n".join(stubs)))) - set(tasks)
+    needed = ({"np"} | names(ast.parse("\n".join(stubs)), object)) - set(tasks)
     aliases: list[str] = []
     for node in reversed(tree.body):
         if _declared_name(node) in needed:
-            needed |= _names(node)
+            needed |= names(node, object)
             text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
             aliases.insert(0, f"\n\n{text}\n\n" if isinstance(node, ast.ClassDef) else text)
 
@@ -70,10 +70,6 @@ def generate(reference: str, tasks: Collection[str]) -> str:
     head += [*_imports(tree, needed), re.sub(r"^\n\n", "\n", "\n".join(aliases))]
     parts = ["\n\n".join(filter(None, head)), *stubs]
     return "\n\n\n".join(part.rstrip("\n") for part in parts if part) + "\n"
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
 
 
 def _declared_name(node: ast.stmt) -> str | None:

@@ -21,7 +21,7 @@ def keep(assignment: Assignment) -> None:
     """Copy the student's file. If it has lost work, the earlier copy is set aside for good."""
     last = _last(assignment)
     with suppress(OSError):  # the course's folder may be read-only
-        data = work.own_file(assignment).read_bytes()
+        data = assignment.stub.read_bytes()
         if last.is_file() and last.read_bytes() == data:
             return
         if _holds_lost_work(assignment, last):
@@ -54,7 +54,7 @@ def _holds_lost_work(assignment: Assignment, copy: Path) -> bool:
     """Starting one task again is no loss, unless that task was all there was."""
     if not (before := _parts_begun(assignment, copy)):
         return False
-    now = _parts_begun(assignment, work.own_file(assignment))
+    now = _parts_begun(assignment, assignment.stub)
     return not now or len(before - now) > 1
 
 

@@ -24,7 +24,7 @@ class ReleasedFile:
     is_work: bool = False  # whether students are meant to change it
 
 
-class Record(msgspec.Struct, omit_defaults=True):
+class ReleaseRecord(msgspec.Struct, omit_defaults=True):
     format: int
     files: dict[str, str]  # the digest of each file as it was released, by its path
     # The way from the release to its course; "" for the installed one. Format 1 does not say.
@@ -60,7 +60,7 @@ def deliver(released: Sequence[ReleasedFile], out: Path, course: str | None = No
                     delivery.removed.append(path)
                 del record[path]
     finally:
-        text = msgspec.json.encode(Record(FORMAT, record, course), order="deterministic")
+        text = msgspec.json.encode(ReleaseRecord(FORMAT, record, course), order="deterministic")
         files.write(out / RECORD, msgspec.json.format(text, indent=1) + b"\n")
     return delivery
 
@@ -111,16 +111,16 @@ def _digest_of(path: Path) -> str | None:
     return digest(path.read_bytes()) if path.exists() else None
 
 
-def read_record(out: Path) -> Record:
+def read_record(out: Path) -> ReleaseRecord:
     path = out / RECORD
     if not path.exists():
-        return Record(FORMAT, {})
+        return ReleaseRecord(FORMAT, {})
     return parse_record(path.read_bytes(), str(path))
 
 
-def parse_record(data: bytes, path: str) -> Record:
+def parse_record(data: bytes, path: str) -> ReleaseRecord:
     try:
-        record = msgspec.json.decode(data, type=Record)
+        record = msgspec.json.decode(data, type=ReleaseRecord)
     except (ValueError, RecursionError):
         raise UserError(
             f"{path} is damaged, so released files can't be told from a student's work. Restore "

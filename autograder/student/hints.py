@@ -7,8 +7,7 @@ from autograder.student import state
 def reveal(assignment: Assignment, task: str) -> tuple[str, ...]:
     """Return the hints that were given before, and one more."""
     hints = assignment.task(task).hints
-    given = state.recall(assignment, "hints")
-    before = given.get(task)
-    count = min(len(hints), before + 1 if isinstance(before, int) and before > 0 else 1)
+    given = state.recall(assignment, "hints", dict[str, int]) or {}
+    count = min(len(hints), max(given.get(task, 0), 0) + 1)
     # Where the count can't be kept, asking again would never get further than the nudge.
     return hints[:count] if state.remember(assignment, "hints", given | {task: count}) else hints

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from autograder.course import Assignment
 from autograder.course.code import Code
-from autograder.source.statements import Definition, is_stub, split
+from autograder.sandbox.lines import Lines
+from autograder.source.statements import is_stub, split
+from autograder.source.syntax import Definition, functions, positional
 from autograder.student import work
-from autograder.testing.result import Line, Note, Result, TaskResult
+from autograder.testing.result import Note, Result, TaskResult
 
 _Found = Iterator[tuple[str, int]]  # a message and a line's number
 
@@ -21,12 +23,12 @@ def notes(assignment: Assignment, code: Code, result: Result) -> list[Note]:
         if versions := written.get(task.name):
             found += _shadowed(versions)
             found += _banned(assignment, task, written)
-            originals = _functions(set_out[task.name][-1]) if task.name in set_out else {}
-            for name, function in _functions(versions[-1]).items():
+            originals = functions(set_out[task.name][-1]) if task.name in set_out else {}
+            for name, function in functions(versions[-1]).items():
                 found += _left_in(function)
                 if name in originals:
                     found += _signature(function, originals[name])
-    warnings = [Note(message, line(code, number)) for message, number in found]
+    warnings = [Note(message, Lines(code).at((0, number))) for message, number in found]
     return warnings + [
         Note(f"Your file imports {name}.py. Hand that in too, or move its code into {code.name}.")
         for name in code.helpers
@@ -40,17 +42,6 @@ def definitions(text: str) -> dict[str, list[Definition]]:
         if isinstance(statement.node, Definition):
             found[statement.name].append(statement.node)
     return dict(found)
-
-
-def line(code: Code, number: int) -> Line:
-    place = code.places[number - 1] if number <= len(code.places) else f"line {number}"
-    return Line(f"{code.name}, {place}", code.text.split("\n")[number - 1].strip())
-
-
-def _functions(definition: Definition) -> dict[str, ast.FunctionDef]:
-    """Return a function, or the methods of a class, by name."""
-    nodes = definition.body if isinstance(definition, ast.ClassDef) else [definition]
-    return {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
 def _shadowed(versions: list[Definition]) -> _Found:
@@ -112,6 +103,6 @@ def _signature(function: ast.FunctionDef, original: ast.FunctionDef) -> _Found:
 
 def _parameters(function: ast.FunctionDef) -> dict[str, str | None]:
     """Return the positional parameters, each with the source of its default."""
-    names = [arg.arg for arg in (*function.args.posonlyargs, *function.args.args)]
+    names = positional(function)
     defaults = [ast.unparse(value) for value in function.args.defaults]
     return dict(zip(names, [None] * (len(names) - len(defaults)) + defaults, strict=True))

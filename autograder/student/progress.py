@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from msgspec import Struct
+
 from autograder.course import Assignment, Course, engine_digest
 from autograder.course.code import Code
 from autograder.errors import UserError
@@ -17,11 +19,16 @@ _OUTCOMES = {
 }
 
 
+class _Checked(Struct):
+    of: str  # a digest of the work, the tests and the engine
+    tasks: dict[str, Outcome]
+
+
 def outcomes(assignment: Assignment) -> dict[str, Outcome]:
     """Return how the student's own file does on each part that `outcomes_of` counts."""
     if not work.is_begun(assignment):
         tasks = [task.name for task in assignment.tasks.values() if not task.bonus]
-        questions = [each.name for each in assignment.questions.values() if each.points]
+        questions = [question.name for question in assignment.graded_questions]
         return dict.fromkeys(tasks + questions, Outcome.NOT_STARTED)
     code = work.read(assignment)
     if known := _recalled(assignment, code):
@@ -50,8 +57,8 @@ def outcome_of(question: QuestionResult) -> Outcome:
 def record(assignment: Assignment, code: Code, result: Result) -> None:
     """Remember the result of checking every task of the student's own file."""
     if not result.grader_error:
-        facts = {"of": _digest(assignment, code), "tasks": outcomes_of(result)}
-        state.remember(assignment, "progress", facts)
+        checked = _Checked(_digest(assignment, code), outcomes_of(result))
+        state.remember(assignment, "progress", checked)
 
 
 def next_task(tasks: Mapping[str, Outcome]) -> str | None:
@@ -81,16 +88,12 @@ def latest(course: Course, command: str) -> Assignment:
 
 
 def _saved(assignment: Assignment) -> float:
-    path = work.own_file(assignment)
-    return path.stat().st_mtime if path.exists() else 0
+    return assignment.stub.stat().st_mtime if assignment.stub.exists() else 0
 
 
 def _recalled(assignment: Assignment, code: Code) -> dict[str, Outcome]:
-    facts = state.recall(assignment, "progress")
-    with suppress(KeyError, TypeError, ValueError):
-        if facts["of"] == _digest(assignment, code):
-            return {name: Outcome(outcome) for name, outcome in dict(facts["tasks"]).items()}
-    return {}
+    checked = state.recall(assignment, "progress", _Checked)
+    return checked.tasks if checked and checked.of == _digest(assignment, code) else {}
 
 
 def _digest(assignment: Assignment, code: Code) -> str:

@@ -1,30 +1,31 @@
 """What is remembered between commands, in the course's `.mlcourse/`."""
 
-import json
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import msgspec
 
 from autograder import files
 from autograder.course import Assignment
 
 FORMAT = 1
+_Facts = TypeVar("_Facts")
 
 
-def recall(assignment: Assignment, topic: str) -> dict[str, Any]:
+def recall(assignment: Assignment, topic: str, kind: type[_Facts]) -> _Facts | None:
     """Return what was last remembered: nothing, if it is damaged or of another format."""
     try:
-        stored = json.loads(_path(assignment, topic).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return {}
-    is_ours = isinstance(stored, dict) and stored.get("format") == FORMAT
-    return stored[topic] if is_ours and isinstance(stored.get(topic), dict) else {}
+        stored = msgspec.json.decode(_path(assignment, topic).read_bytes(), type=dict)
+        return msgspec.convert(stored[topic], kind) if stored["format"] == FORMAT else None
+    except (OSError, ValueError, KeyError, RecursionError):
+        return None
 
 
-def remember(assignment: Assignment, topic: str, facts: dict[str, Any]) -> bool:
+def remember(assignment: Assignment, topic: str, facts: object) -> bool:
     """Store `facts`, and say whether that worked: the course's folder may be read-only."""
     try:
         make_folder(assignment)
-        files.write(_path(assignment, topic), json.dumps({"format": FORMAT, topic: facts}))
+        files.write(_path(assignment, topic), msgspec.json.encode({"format": FORMAT, topic: facts}))
     except OSError:
         return False
     return True

@@ -15,14 +15,9 @@ from autograder.source.files import read_file
 STARTER = "starter.txt"
 
 
-def own_file(assignment: Assignment) -> Path:
-    """Return the file that the student fills in."""
-    return assignment.stub
-
-
 def read(assignment: Assignment, file: Path | None = None) -> Code:
     """Return the code in `file`, or else in the student's own."""
-    path = file or own_file(assignment)
+    path = file or assignment.stub
     if file is None and not path.exists():
         spare = assignment.folder / STARTER
         again = f"copy {STARTER}, in that folder, to it" if spare.is_file() else "restore it"

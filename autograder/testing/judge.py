@@ -33,7 +33,7 @@ def judge(
         if not by_key:
             return replace(result, verdict=Verdict.ANSWERED)
         key, right = paper.key[name], paper.answer(name, student_id)
-    except answers.Unreadable as error:
+    except answers.NotUnderstood as error:
         return replace(
             result, verdict=Verdict.UNREADABLE, answer=_as_given(value), message=str(error)
         )

@@ -113,7 +113,7 @@ def test_one_command_renames_or_renumbers(own, wanted, name):
     done = invoke("rename", "2", wanted)
     renamed, later = own.assignment(name), own.assignment("later")
     assert done.exit_code == 0 and renamed.name == name and verify().exit_code == 0
-    assert later.prerequisites == (renamed.module,)
+    assert later.settings.prerequisites == (renamed.module,)
     assert f"[assignment {renamed.label}](../{name}/" in later.handout.read_text(encoding="utf-8")
     assert ("README.md, line 3" in done.output) == (renamed.label != "02")
     assert name in (own.root / "assignments/README.md").read_text(encoding="utf-8")

@@ -56,7 +56,7 @@ def test_spellings_of_one_answer(question, meant, spellings):
     ids=lambda value: str(value)[:12],
 )  # fmt: skip
 def test_what_is_ambiguous_is_not_guessed(question, typed):
-    with pytest.raises(answers.Unreadable):
+    with pytest.raises(answers.NotUnderstood):
         answers.read(question, typed)
 
 
@@ -94,7 +94,7 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | 
 def test_anything_is_refused_or_read_the_same_in_its_standard_spelling(question, value):
     try:
         answer = answers.read(question, value)
-    except answers.Unreadable as error:
+    except answers.NotUnderstood as error:
         assert str(error).endswith(".")
     else:
         if answer is not None and question is not WRITTEN:

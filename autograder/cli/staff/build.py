@@ -16,7 +16,7 @@ def command(assignments: tuple[str, ...], course: Course) -> None:
     """
     from autograder.authoring.build import build, build_index
 
-    _ = course.seed  # a release has none, and is told so
+    course.require_solutions()
     for assignment in [course.assignment(name) for name in assignments] or course.assignments:
         names = (path.relative_to(assignment.folder).as_posix() for path in build(assignment))
         click.echo(f"{assignment.name}: wrote {', '.join(names)}")

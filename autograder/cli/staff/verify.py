@@ -30,7 +30,7 @@ def command(assignments: tuple[str, ...], seeds: int, jobs: int | None, course: 
     from autograder.authoring.verify import verify
 
     chosen = [course.assignment(name) for name in assignments] or course.assignments
-    _ = course.seed  # a release has none, and is told so once
+    course.require_solutions()
     jobs = min(jobs or default_jobs(), len(chosen))
     failed = 0
     with ExitStack() as stack:

@@ -69,7 +69,7 @@ def _once(assignment: Assignment, wanted: Target) -> tuple[bool, list[str]]:
 
 def _watch(assignment: Assignment, wanted: Target, above: list[str]) -> None:
     """Check on every save. Return when all is done, unless this assignment was asked for."""
-    path = wanted.file or work.own_file(assignment)
+    path = wanted.file or assignment.stub
     if wanted.file:
         work.read(assignment, wanted.file)  # a mistyped name is not worth waiting for
 
@@ -99,7 +99,7 @@ def _watch(assignment: Assignment, wanted: Target, above: list[str]) -> None:
 
 def _check(grader: "Grader", assignment: Assignment, wanted: Target) -> tuple[bool, list[str]]:
     """Return whether the work passes, and the lines that say how it did."""
-    path = wanted.file or work.own_file(assignment)
+    path = wanted.file or assignment.stub
     try:
         code = work.read(assignment, wanted.file)
     except UserError as error:

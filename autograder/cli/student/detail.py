@@ -1,6 +1,5 @@
 """One task in full: the call, the student's lines, what they printed, and the likely cause."""
 
-import ast
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -8,6 +7,8 @@ from click import style
 
 from autograder.cli.student.terminal import inert, wrapped
 from autograder.course.code import Code
+from autograder.sandbox.lines import Lines
+from autograder.source.syntax import summary
 from autograder.student import pitfalls
 from autograder.testing import text
 from autograder.testing.result import Line, Outcome, TaskResult, TestResult
@@ -26,9 +27,8 @@ def in_full(task: TaskResult, code: Code) -> list[str]:
     test, *others = failures(task)
     versions = pitfalls.definitions(code.text).get(task.name)
     if task.outcome is Outcome.NOT_STARTED and versions and not (task.waits_for or test.trace):
-        summary = (ast.get_docstring(versions[-1]) or "").partition("\n\n")[0]
-        where = pitfalls.line(code, versions[-1].lineno)
-        return trace([where]) + _text(" ".join(summary.split())) + first_printed(task)
+        where = Lines(code).trace([(0, versions[-1].lineno)])
+        return trace(where) + _text(" ".join(summary(versions[-1]).split())) + first_printed(task)
     lines = [style(line, fg="cyan") for line in _text(test.call)]
     lines += trace(test.trace) + _text(test.message)
     lines += _printed(test.output, "Your code printed:") or first_printed(task)

@@ -15,23 +15,27 @@ class Group(Enum):
     TO_ANSWER = (Outcome.NOT_STARTED, "Not answered")
 
 
-class Entry(NamedTuple):
+class Bullet(NamedTuple):
+    """One task or question in the list."""
+
     name: str
     lines: list[str]
     group: Group | None = None
 
 
-def listing(entries: list[Entry]) -> list[str]:
-    lines = [line for entry in entries for line in entry.lines]
+def listing(bullets: list[Bullet]) -> list[str]:
+    lines = [line for bullet in bullets for line in bullet.lines]
     return [*lines, ""] if lines and lines[-1] else lines
 
 
-def folded(entries: list[Entry], focus: str | None) -> list[str]:
+def folded(bullets: list[Bullet], focus: str | None) -> list[str]:
     """Put the focus last, since it is the top that scrolls away."""
     groups = []
     for group in Group:
         outcome, label = group.value
-        if names := ", ".join(entry.name for entry in entries if entry.group is group):
-            groups.append(Entry(label, wrapped(f"{label}: {names}", 2, f"{mark(outcome)} ")))
-    others = [entry for entry in entries if not entry.group and entry.name != focus]
-    return listing(groups + others) + listing([entry for entry in entries if entry.name == focus])
+        if names := ", ".join(bullet.name for bullet in bullets if bullet.group is group):
+            groups.append(Bullet(label, wrapped(f"{label}: {names}", 2, f"{mark(outcome)} ")))
+    others = [bullet for bullet in bullets if not bullet.group and bullet.name != focus]
+    return listing(groups + others) + listing(
+        [bullet for bullet in bullets if bullet.name == focus]
+    )

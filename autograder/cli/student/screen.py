@@ -5,7 +5,7 @@ from pathlib import Path
 from click import style
 
 from autograder.cli.student import detail, layout
-from autograder.cli.student.layout import Entry, Group
+from autograder.cli.student.layout import Bullet, Group
 from autograder.cli.student.terminal import command, fits, inert, mark, width, wrapped
 from autograder.course import Assignment, answers
 from autograder.course.code import Code
@@ -49,11 +49,11 @@ def report(assignment: Assignment, path: Path, code: Code, result: Result) -> li
     return lines if fits(lines) else top + layout.folded(tasks + answered, focus) + bottom
 
 
-def _task(task: TaskResult, code: Code, column: int, focus: str | None, is_alone: bool) -> Entry:
+def _task(task: TaskResult, code: Code, column: int, focus: str | None, is_alone: bool) -> Bullet:
     start = f"{mark(task.outcome)} {style(task.name.ljust(column), bold=task.name == focus)}  "
     if task.name == focus:
         lines = wrapped(_headline(task), column + 4, start) + _standing(task)
-        return Entry(task.name, [*lines, *detail.in_full(task, code), ""])
+        return Bullet(task.name, [*lines, *detail.in_full(task, code), ""])
     more = _standing(task)
     if task.passed:
         more += detail.first_printed(
@@ -62,17 +62,17 @@ def _task(task: TaskResult, code: Code, column: int, focus: str | None, is_alone
     group = None
     if not (more or task.waits_for):
         group = {Outcome.PASSED: Group.PASSED, Outcome.NOT_STARTED: Group.TO_DO}.get(task.outcome)
-    return Entry(task.name, [start + _brief(task, width() - column - 4), *more], group)
+    return Bullet(task.name, [start + _brief(task, width() - column - 4), *more], group)
 
 
 def _question(
     assignment: Assignment, question: QuestionResult, column: int, focus: str | None
-) -> Entry:
+) -> Bullet:
     name = style(question.name.ljust(column), bold=question.name == focus)
     start = f"{mark(progress.outcome_of(question))} {name}  "
     lines = wrapped(_presence(assignment, question), column + 4, start)
     is_quiet = question.verdict is Verdict.BLANK and question.name != focus
-    return Entry(question.name, lines, Group.TO_ANSWER if is_quiet else None)
+    return Bullet(question.name, lines, Group.TO_ANSWER if is_quiet else None)
 
 
 def _notes(
@@ -106,8 +106,8 @@ def lost_work(assignment: Assignment) -> list[str]:
 
 
 def _debugger(assignment: Assignment, path: Path) -> list[str]:
-    if path != work.own_file(assignment):
-        return wrapped(f"pytest tests only {work.short(work.own_file(assignment))}.", 2)
+    if path != assignment.stub:
+        return wrapped(f"pytest tests only {work.short(assignment.stub)}.", 2)
     run = style(f"pytest -q --tb=no {work.typed(assignment.folder)}", fg="cyan")
     keys = "At the (Pdb) prompt, p X shows X, n runs one line, c carries on and q quits."
     return [f"  Run: {run}", *wrapped(keys, 2)]
@@ -170,7 +170,7 @@ def _ending(assignment: Assignment, path: Path, result: Result, focus: str | Non
         if all(task.outcome is Outcome.NOT_STARTED for task in result.tasks):
             lines.append(f"Start with the handout: {work.short(assignment.handout)}")
         return [*lines, f"Stuck? {command(f'hint {number} {focus}')}"]
-    given = "" if path == work.own_file(assignment) else f" --file {inert(work.typed(path))}"
+    given = "" if path == assignment.stub else f" --file {inert(work.typed(path))}"
     if not is_whole:
         return [*lines, f"Check the other tasks: {command(f'check {number}{given}')}"]
     if assignment.demo.is_file():

@@ -16,10 +16,7 @@ def command(course: Course) -> None:
     """Show how far you are in each assignment."""
     assignments = course.assignments
     titles = max((len(a.title) for a in assignments), default=0)
-    most = max(
-        (len(a.tasks) + sum(q.points > 0 for q in a.questions.values()) for a in assignments),
-        default=0,
-    )
+    most = max((len(a.tasks) + len(a.graded_questions) for a in assignments), default=0)
     labels = max((len(a.label) for a in assignments), default=0)
     done = total = 0
     for assignment in assignments:
@@ -36,7 +33,7 @@ def command(course: Course) -> None:
         task = progress.next_task(tasks)
         remark = "done" if not task else f"next: {task}" if work.is_begun(assignment) else ""
         terminal.say(f"{start}  {marks}  {passed}/{len(tasks)}  {remark}".rstrip())
-    is_asked = any(question.points for a in assignments for question in a.questions.values())
+    is_asked = any(a.graded_questions for a in assignments)
     what = "tasks and questions are done" if is_asked else "tasks pass their visible tests"
     key = [(Outcome.PASSED, "passes"), (Outcome.FAILED, "fails"), (Outcome.NOT_STARTED, "to do")]
     terminal.say(

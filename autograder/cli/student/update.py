@@ -23,7 +23,7 @@ def command(download: Path, course: Course) -> None:
     """
     from autograder.student.update import update
 
-    if course.seed_file.parent.is_dir():
+    if not course.is_release:
         raise UserError("Run this in the folder that your instructor first gave you.")
     before = course.assignments
     delivery = update(course.root, download)

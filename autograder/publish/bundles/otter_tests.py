@@ -18,7 +18,7 @@ class _Case(NamedTuple):
 
 def for_notebook(assignment: Assignment) -> dict[str, str]:
     """Return the text of each file, whose visible tests run in our engine."""
-    asked = (question.name for question in assignment.questions.values() if question.points)
+    asked = (question.name for question in assignment.graded_questions)
     cases = [case for case in _of_tasks(assignment) if not case.hidden]
     cases += [_Case(name, name, "Has an answer that can be read", 0.0, False) for name in asked]
     return _files(

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-import jinja2
-
 from autograder.authoring import handout, index
 from autograder.authoring.copy import licence
+from autograder.authoring.scaffold import text_templates
 from autograder.course import ENGINE, SETTINGS, Assignment, Course, read_text
 from autograder.errors import UserError
 from autograder.runner import start
@@ -82,12 +81,7 @@ def common(
     course: Course, released: Sequence[Assignment], notebooks: bool = False
 ) -> list[ReleasedFile]:
     """Return the files that belong to no one assignment, for a release that holds `released`."""
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-    )
+    templates = text_templates(Path(__file__).with_name("templates"))
     facts = {"assignments": released, "notebooks": notebooks}
     facts["packages"] = packages.distributions([p for a in released for p in a.packages])
     return [

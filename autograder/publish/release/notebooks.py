@@ -13,7 +13,7 @@ from autograder.course import STUDENT_ID, Assignment, read_text
 from autograder.errors import UserError
 from autograder.publish.bundles import otter_tests
 from autograder.source import stub
-from autograder.source.statements import Definition
+from autograder.source.syntax import Definition
 from autograder.student import work
 from autograder.student.deliver import ReleasedFile
 

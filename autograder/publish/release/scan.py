@@ -19,7 +19,8 @@ from typing import Any
 
 from autograder.course import Assignment, Course
 from autograder.errors import UserError
-from autograder.source.statements import Definition, split
+from autograder.source.statements import split
+from autograder.source.syntax import Definition
 from autograder.student.deliver import ReleasedFile
 
 FEWEST_TOKENS = 14  # a shorter body, such as `X @ w`, turns up in honest code

@@ -111,7 +111,7 @@ def _family(failed: Trial) -> Family | None:
 
 
 def _worded(edit: Edit, task: Task) -> Finding:
-    if edit.kind.is_formula and task.kind == "Derive":
+    if edit.kind.is_formula and task.is_derivation:
         says = (
             "The formula is nearly right, and the slip is on this line. Check it against your "
             "derivation."

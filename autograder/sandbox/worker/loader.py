@@ -12,8 +12,9 @@ from typing import Any
 
 from autograder.sandbox.messages import Load, Loading, Place, Problem
 from autograder.sandbox.worker import errors, imports, versions
-from autograder.source import needed
-from autograder.source.statements import Definition, Statement, is_stub, split
+from autograder.source import needed, syntax
+from autograder.source.statements import Statement, is_stub, split
+from autograder.source.syntax import Definition
 
 _MOST_NOTES = 20
 
@@ -132,7 +133,7 @@ class Loader:
         if number or statement.name or not self._request.variables:
             return []
         if statement.node:
-            bound = needed.bound(statement.node)
+            bound = syntax.names(statement.node, ast.Store)
         else:
             line = self._request.files[0][1].split("\n")[statement.line - 1]
             bound = {line.partition("=")[0].partition(":")[0].strip()}
