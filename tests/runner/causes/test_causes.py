@@ -133,7 +133,7 @@ def test_a_derivation_is_told_the_line_and_not_the_formula(tmp_path):
 
 def test_a_hidden_failure_gets_a_call_on_other_data(tmp_path):
     assignment = toy.write(tmp_path)
-    isolation = replace(for_own_files(assignment.course), user=None)
+    isolation = replace(for_own_files(assignment.course), user="")
     code = toy.code(centre="return x - x.sum() / 3", spread="return 1.0")
     with Grader(assignment, isolation, 11, examples=True) as grader:
         centre, spread = grader.grade(code, ["centre", "spread"]).tasks
