@@ -75,14 +75,7 @@ def _cells(assignment: Assignment, task: Task, points: Mapping[str, float]) -> l
     nodes = parse(assignment.reference).body
     node = next(n for n in nodes if isinstance(n, Definition) and n.name == task.name)
     summary = task.summary or syntax.summary(node)
-    rules = {
-        "Bonus": task.bonus and "Bonus.",
-        "Banned": task.banned and f"Banned: {', '.join(f'`{name}`' for name in task.banned)}.",
-        "loop": not task.loops and "No Python loops.",
-        "change": task.may_change and "It may change its arguments.",
-        "CPU": task.seconds and f"Each test has {number(task.seconds)} s of CPU.",
-    }
-    unsaid = [rule for word, rule in rules.items() if rule and word.lower() not in summary.lower()]
+    unsaid = [rule for word, rule in task.rules.items() if word not in summary.lower()]
     if unsaid and not summary.endswith((".", "?", "!")):
         summary += "."
     words = re.sub(r"(?<!\\)\|", r"\\|", " ".join([*summary.split(), *unsaid]))

@@ -173,8 +173,8 @@ class Run:
         if sheet:
             cells, about_sheet = notices.cells(sheet, setup, everyone, self.students)
             found += [*about_sheet, *map(Notice, sheet.lms.advice(sheet, self._is_again(moves)))]
-        adjusted = bool(setup.policy.due or self.inputs.adjustments)
-        graded = GradedClass(setup, grades, found, moves, self._phrases(is_confined), adjusted)
+        shows_raw = bool(setup.policy.due or self.inputs.adjustments)
+        graded = GradedClass(setup, grades, found, moves, self._phrases(is_confined), shows_raw)
         return Finished(graded, everyone, cells, changes, marked_to)
 
     def publish(self, finished: Finished) -> None:

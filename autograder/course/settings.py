@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from autograder.course.reading import read_toml, record
 from autograder.errors import UserError
+from autograder.wording import number
 
 FORMAT = 2  # of assignment.toml and the layout of the two folders
 SETTINGS = "assignment.toml"
@@ -31,8 +33,25 @@ class Task(Struct, frozen=True):
     may_change: bool = False
     loops: bool = True
     bonus: bool = False
-    kind: str = ""  # a label for the handout's table
+    kind: str = ""  # a label for the handout's table, which `is_derivation` reads too
     summary: str = ""
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """What the handout says of it, each under a word that shows if the summary has said so."""
+        said = {
+            "bonus": self.bonus and "Bonus.",
+            "banned": self.banned and f"Banned: {', '.join(f'`{name}`' for name in self.banned)}.",
+            "loop": not self.loops and "No Python loops.",
+            "change": self.may_change and "It may change its arguments.",
+            "cpu": self.seconds and f"Each test has {number(self.seconds)} s of CPU.",
+        }
+        return {word: str(rule) for word, rule in said.items() if rule}
+
+    @property
+    def for_causes(self) -> "Task":
+        """The task without the rules that a search for causes breaks, as it adds lines to watch."""
+        return replace(self, loops=True)
 
     @property
     def is_derivation(self) -> bool:

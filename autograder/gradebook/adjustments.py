@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import cast, get_args
 
 from autograder.errors import UserError
-from autograder.gradebook.late import Choice, Length
+from autograder.gradebook.late import ExtraTime, WhichAttempt
 from autograder.gradebook.model import Adjustment
 from autograder.lms.tables import CsvFile, read_table, squash, to_number
 from autograder.lms.times import read_time
@@ -118,22 +118,22 @@ def _adjustment(where: str, given: dict[str, str], read_as: str) -> Adjustment:
     )
 
 
-def _attempt(text: str, where: str) -> int | Choice:
-    if (word := "-".join(text.casefold().replace("_", " ").split())) in get_args(Choice):
-        return cast(Choice, word)
+def _attempt(text: str, where: str) -> int | WhichAttempt:
+    if (word := "-".join(text.casefold().replace("_", " ").split())) in get_args(WhichAttempt):
+        return cast(WhichAttempt, word)
     if (place := to_number(text) or 0) < 1 or place % 1:
         raise UserError(
             f"{where}: attempt is '{text}'. Write its number, from 1, or "
-            f"{' or '.join(get_args(Choice))}."
+            f"{' or '.join(get_args(WhichAttempt))}."
         )
     return int(place)
 
 
-def _extension(text: str, where: str) -> Length | datetime:
+def _extension(text: str, where: str) -> ExtraTime | datetime:
     found = _LENGTH.fullmatch(text)
     if not found or (amount := to_number(found[1])) is None:
         return read_time(text, f"{where}, extension")
-    length = Length(hours=amount) if found[2] else Length(days=amount)
+    length = ExtraTime(hours=amount) if found[2] else ExtraTime(days=amount)
     if length.days + length.hours / 24 > 366:  # most likely a date, saved as a number
         raise UserError(
             f"{where}: an extension of '{text}' is more than a year. "

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from autograder.gradebook.counting import counted, how_late
-from autograder.gradebook.late import Lateness, Length, penalty
+from autograder.gradebook.late import ExtraTime, Lateness, penalty
 from autograder.gradebook.model import (
     Adjustment,
     Attempt,
@@ -164,8 +164,7 @@ def _penalised(start: Grade, late: Lateness | None, setup: Setup, student: Stude
     if not (late and late.days):
         return start
     if start.raw is None or student.is_scored_by_hand:
-        free = replace(setup.policy, percent=0, last_day=None)
-        return replace(start, steps=(Step(penalty(free, late, 0, 0)[1]),))
+        return replace(start, steps=(Step(late.said(setup.policy)),))
     cost, reason = penalty(setup.policy, late, start.raw, setup.total or 0)
     return replace(start, score=start.raw - cost, penalty=cost, steps=(Step(reason, -cost),))
 
@@ -192,7 +191,7 @@ def _adjusted(start: Grade, student: Student) -> Grade:
 
 def _about_time(line: Adjustment) -> list[Step]:
     said = []
-    if isinstance(line.extension, Length):
+    if isinstance(line.extension, ExtraTime):
         said.append(f"Extension of {line.extension}")
     elif line.extension:
         said.append(f"Extension to {moment(line.extension)}")

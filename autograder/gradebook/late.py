@@ -10,10 +10,10 @@ from msgspec import Struct
 from autograder.lms.times import days_late, late_by, later, local, read_zone
 from autograder.wording import count, moment, number
 
-Choice = Literal["last", "best", "last-on-time"]
+WhichAttempt = Literal["last", "best", "last-on-time"]
 
 
-class Length(Struct, frozen=True):
+class ExtraTime(Struct, frozen=True):
     """More time. A day runs to the same time on the clock, and an hour is sixty minutes."""
 
     days: float = 0.0
@@ -31,14 +31,19 @@ class Policy(Struct, frozen=True, kw_only=True):
     grace: float = 0.0  # minutes. Later work is counted from the deadline itself
     cap: float | None = None  # the most that lateness costs, as a percentage
     last_day: datetime | None = None  # later work earns nothing
-    attempt: Choice = "last"
+    attempt: WhichAttempt = "last"
     # A term sets these two for one student, on top of any extension that they have here.
-    extension: Length = Length()
+    extension: ExtraTime = ExtraTime()
     slip_days: int = 0
 
     @property
     def zone(self) -> tzinfo | None:
         return read_zone(self.timezone) if self.timezone else None
+
+    @property
+    def has_penalty(self) -> bool:
+        """Whether work loses anything between the deadline and the last day."""
+        return bool(self.percent)
 
     def phrases(self) -> list[str]:
         said = [f"due {moment(local(self.due, self.zone))}"] if self.due else []
@@ -61,16 +66,22 @@ class Lateness(Struct, frozen=True):
     hours: int = 0
     is_too_late: bool = False
 
+    def units(self, policy: Policy) -> int:
+        return self.hours if policy.per == "hour" else self.days
+
+    def said(self, policy: Policy) -> str:
+        return f"{count(self.units(policy), policy.per)} late"
+
 
 def lateness(
-    policy: Policy, submitted: datetime, extensions: Sequence[Length | datetime] = ()
+    policy: Policy, submitted: datetime, extensions: Sequence[ExtraTime | datetime] = ()
 ) -> Lateness:
     """Return how late work is. The longest extension counts, and none brings a deadline forward."""
     if policy.due is None:
         return Lateness()
     zone, due = policy.zone, policy.due
     for extension in extensions:
-        if isinstance(extension, Length):
+        if isinstance(extension, ExtraTime):
             other = later(policy.due, zone, extension.days, extension.hours)
         else:
             other = in_zone_of(extension, policy.due, zone)
@@ -96,8 +107,7 @@ def penalty(policy: Policy, late: Lateness, earned: float, total: float) -> tupl
             earned,
             f"Handed in after the last day, {moment(local(policy.last_day, policy.zone))}",
         )
-    units = late.hours if policy.per == "hour" else late.days
-    reason, percent = f"{count(units, policy.per)} late", units * policy.percent
+    reason, percent = late.said(policy), late.units(policy) * policy.percent
     if percent:
         rate = "an hour" if policy.per == "hour" else "a day"
         reason += f", at {number(policy.percent)}% {rate} of {count(total, 'point')}"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.gradebook.late import Choice, Length, Policy
+from autograder.gradebook.late import ExtraTime, Policy, WhichAttempt
 from autograder.intake import attempt as intake
 from autograder.testing.result import Outcome, Standing
 
@@ -110,11 +110,11 @@ class Adjustment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     where: str = ""
     student: str  # as it was typed
     reason: str = ""  # the student reads it
-    extension: Length | datetime | None = None  # more time, or a new deadline
+    extension: ExtraTime | datetime | None = None  # more time, or a new deadline
     days_late: int | None = None  # after the class's deadline, in place of what the stamps say
     points: float | None = None  # added
     score: float | None = None  # in place of what was earned and any penalty
-    attempt: int | Choice | None = None
+    attempt: int | WhichAttempt | None = None
     partner: str | None = None
     gradebook_id: str | None = None
     same_as: str | None = None  # the student whose work this row's is, or "nobody"
@@ -309,7 +309,7 @@ class GradedClass(Struct, frozen=True):
     notices: list[Notice]
     moves: list[Change]  # of scores, since the last finished run
     settings: list[str]  # how it was graded, a phrase each
-    adjusted: bool  # whether there is a deadline or an adjustment
+    shows_raw: bool  # whether there is a deadline or an adjustment
 
     @property
     def flagged(self) -> list[Grade]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebook.late import Choice, Policy, in_zone_of
+from autograder.gradebook.late import Policy, WhichAttempt, in_zone_of
 from autograder.gradebook.model import Setup
 from autograder.lms.tables import to_number
 from autograder.lms.times import deadline, late_by, read_time, read_zone
@@ -31,7 +31,7 @@ class Options:
     grace: str | None = None
     late_cap: str | None = None
     last_day: str | None = None
-    attempt: Choice | None = None
+    attempt: WhichAttempt | None = None
     missing: Literal["blank", "zero"] | None = None
     failing_calls: Literal["hide", "show"] | None = None
     adjustments: Path | None = None

@@ -54,7 +54,7 @@ class Lms:
     # What to tell the instructor about work with no time ("" if the LMS never gives one), and
     # about a grade above its column's points.
     if_unstamped = "Only an LMS's download has one."
-    if_above_points = "Moodle skips such a grade; Brightspace caps it."
+    if_above_points = "Check them after the import."
 
     # The download
 

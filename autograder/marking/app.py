@@ -131,7 +131,7 @@ def overview() -> ResponseReturnValue:
                 q for q in scripts.assignment.questions.values() if q.name not in scripts.parts
             ],
             untested=[s for s in scripts.by_handle.values() if not s.attempt.code_id],
-            standing=progress.standing(store),
+            readiness=progress.readiness(store),
             command=shlex.join(progress.grade_arguments(scripts.assignment, desk().folder)),
             result=_result(),
         )
@@ -160,7 +160,7 @@ def grades() -> Response:
     with desk().opened() as (store, _):
         if "named" not in session:
             raise UserError("That file has students' names in it. Turn names on first.")
-        if not progress.standing(store).is_written:
+        if not progress.readiness(store).is_written:
             raise UserError("Marks were made since that file was written. Write the grades first.")
     return inert(_result().read_bytes(), _result().name, None)
 

@@ -22,7 +22,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Readiness:
     final: int  # grades that may be uploaded
     unmarked: int  # students who wait for a marker
     flagged: int  # students who wait for something else
@@ -42,7 +42,7 @@ def tallies(pile: Pile) -> dict[str, Tally]:
     return {m: Tally(len(theirs[m]), fmean(given) if given else None) for m, given in means.items()}
 
 
-def standing(store: Store) -> Standing:
+def readiness(store: Store) -> Readiness:
     setup, rubric = store.setup, store.rubric()
     final = unmarked = flagged = 0
     is_written = (store.get(facts.MARKED_TO) or 0) == store.newest_marking()
@@ -53,7 +53,7 @@ def standing(store: Store) -> Standing:
         flagged += given.is_flagged
         old = store.published(given.student)
         is_written &= bool(old and (old.score, old.status) == (given.score, given.status))
-    return Standing(final, unmarked, flagged, is_written)
+    return Readiness(final, unmarked, flagged, is_written)
 
 
 def grade_arguments(assignment: Assignment, folder: Path) -> list[str]:

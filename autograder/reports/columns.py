@@ -30,9 +30,9 @@ class Column:
 def columns(graded: GradedClass) -> list[Column]:
     found = [
         Column("Student", "who", lambda g: Cell(family_first(g.name), g.name, link="")),
-        Column("Final" if graded.adjusted else "Score", "num final", lambda g: _points(g.score)),
+        Column("Final" if graded.shows_raw else "Score", "num final", lambda g: _points(g.score)),
     ]
-    if graded.adjusted:
+    if graded.shows_raw:
         found.append(Column("Raw", "num soft", lambda g: _points(g.raw)))
     for index, part in enumerate(graded.setup.parts):
         found.append(Column(part.name, "part", partial(_part, part, index)))

@@ -28,7 +28,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 def grades(graded: GradedClass) -> bytes:
     header = ["student", "name", "score", "max_score", "status", "notes"]
     header += [part.name for part in graded.setup.parts]
-    if graded.adjusted:
+    if graded.shows_raw:
         header += ["raw_score", "submitted", "days_late", "late_penalty"]
     return table(header, (_row(graded, grade) for grade in graded.grades))
 

@@ -3,17 +3,16 @@
 This loads into every run of pytest, so it imports NumPy and the sandbox only when it needs them.
 """
 
-import functools
 import inspect
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import pytest
 
-from autograder.course import SETTINGS, STUDENT_ID, Task, answers
+from autograder.course import SETTINGS, STUDENT_ID, answers
 from autograder.testing.plugin import assignment_of, module_at
 from autograder.testing.result import Verdict
 
@@ -25,7 +24,10 @@ def student(student: Any, request: pytest.FixtureRequest) -> Iterator[Any]:
     if not isinstance(student, ModuleType) or not (assignment.folder / SETTINGS).is_file():
         yield student
         return
-    names, rules = dict(vars(student)), _Rules(str(student.__file__))
+    from autograder.sandbox.in_process import Rules
+
+    names = dict(vars(student))
+    rules = Rules(str(student.__file__), partial(pytest.fail, pytrace=False))
     with pytest.MonkeyPatch.context() as patch:
         for task in assignment.tasks.values():
             if inspect.isclass(work := names.get(task.name)):
@@ -35,54 +37,6 @@ def student(student: Any, request: pytest.FixtureRequest) -> Iterator[Any]:
             elif inspect.isfunction(work):
                 names[task.name] = rules.held(task, work)
         yield SimpleNamespace(**names)
-
-
-class _Rules:
-    """Checks the calls that one test makes, and not those that the student's code makes."""
-
-    def __init__(self, file: str) -> None:
-        from autograder.sandbox.worker import loops
-
-        loops.own_files.add(file)
-        self._counter = loops.Counter()
-        self._is_inside = False
-
-    def held(self, task: Task, function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
-        def call(*args: Any, **kwargs: Any) -> Any:
-            __tracebackhide__ = True
-            if self._is_inside:
-                return function(*args, **kwargs)
-            self._is_inside = True
-            try:
-                return self._call(task, function, args, kwargs)
-            finally:
-                self._is_inside = False
-
-        return call
-
-    def _call(self, task: Task, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
-        __tracebackhide__ = True
-        from autograder.sandbox import changes, faults
-        from autograder.sandbox.worker import loops
-
-        given = (
-            {} if task.may_change else inspect.signature(function).bind(*args, **kwargs).arguments
-        )
-        given.pop("self", None)
-        before = {name: changes.snapshot(value) for name, value in given.items()}
-        terminal: Any = SimpleNamespace()
-        try:
-            if task.loops or sys.gettrace():  # a debugger has the one hook that counting needs
-                result = function(*args, **kwargs)
-            else:
-                result = self._counter.run(terminal, function, args, kwargs)
-        except loops.Grows:
-            raise pytest.fail.Exception(faults.looped(task.name, ()).safe, pytrace=False) from None
-        for name, value in given.items():
-            if not changes.same(before[name], value, exactly=False):
-                pytest.fail(faults.changed(function.__qualname__, name).safe, pytrace=False)
-        return result
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

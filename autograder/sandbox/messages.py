@@ -62,7 +62,7 @@ class Use(Message):
     member: str = ""
     arguments: Data | None = None  # (args, kwargs)
     may_change: bool = False
-    may_loop: bool = True
+    loops: bool = True
     banned: list[str] | None = None  # given with the first call of each test
 
 

@@ -151,7 +151,7 @@ class Session:
                 self._undoers.append(changes.undoer(arguments))
         request = Use(target, member, arguments and Data(arguments))
         request.may_change = bool(rules and rules.may_change)
-        request.may_loop = not rules or rules.loops
+        request.loops = not rules or rules.loops
         worker = self._ready()
         if isinstance(target, str) and (fault := self._loads.unusable.get(target)):
             raise fault.with_traceback(None)

@@ -48,7 +48,7 @@ def notices(term: Term, upload: Upload) -> list[Notice]:
         if keys and not (person.doubt or person.is_settled):
             absent.append(f"{person.label}: {listed(keys)}")
     has_slip_days = term.plan.slip_days > 0
-    free = [key for key, setup in term.setups.items() if not setup.policy.percent]
+    free = [key for key, setup in term.setups.items() if not setup.policy.has_penalty]
     folders = defaultdict(list)
     for key, setup in term.setups.items():
         folders[setup.assignment].append(key)

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from autograder.course.reading import read_toml, record
 from autograder.errors import UserError
-from autograder.gradebook.late import Length
+from autograder.gradebook.late import ExtraTime
 from autograder.wording import count
 
 FORMAT = 1
@@ -53,9 +53,9 @@ class Allowance(Struct, frozen=True):
     leave_out: bool = False
 
     @property
-    def extension(self) -> Length | None:
+    def extension(self) -> ExtraTime | None:
         has_one = self.extra_days or self.extra_hours
-        return Length(self.extra_days, self.extra_hours) if has_one else None
+        return ExtraTime(self.extra_days, self.extra_hours) if has_one else None
 
 
 class _File(Struct, frozen=True, kw_only=True):

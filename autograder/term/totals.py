@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from autograder.gradebook.counting import candidates
 from autograder.gradebook.grade import Rubric, grade
-from autograder.gradebook.late import Length
+from autograder.gradebook.late import ExtraTime
 from autograder.gradebook.model import Grade, Setup, Step, Work
 from autograder.lms.systems import system
 from autograder.term.people import Classmate
@@ -67,7 +67,7 @@ class Total:
 
 
 def line(
-    key: str, work: Work, setup: Setup, rubric: Rubric, extension: Length | None, slip_days: int
+    key: str, work: Work, setup: Setup, rubric: Rubric, extension: ExtraTime | None, slip_days: int
 ) -> StatementLine:
     """Grade a student again, with their standing extension and their remaining slip days."""
     if extension:
@@ -162,7 +162,7 @@ def letter(letters: Mapping[str, float], percent: float) -> str:
 def _with_slip_days(work: Work, setup: Setup, rubric: Rubric, left: int) -> tuple[Grade, int]:
     """Return the grade, and the days spent. None go where lateness is free or can't change."""
     given, spent, policy = grade(work, setup, rubric), 0, setup.policy
-    if not (left and policy.percent) or work.student.is_scored_by_hand:
+    if not (left and policy.has_penalty) or work.student.is_scored_by_hand:
         return given, 0
     is_best_of_several = len(candidates(work, policy)) > 1  # so a late one may yet win
     if policy.attempt == "last-on-time":  # if the one that counts is late, it is the last

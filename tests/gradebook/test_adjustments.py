@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from autograder.errors import UserError
 from autograder.gradebook.adjustments import COLUMNS, read_adjustments
-from autograder.gradebook.late import Length
+from autograder.gradebook.late import ExtraTime
 from autograder.lms.tables import CsvFile
 
 PIECES = [*COLUMNS, "ada", "1", "2,5", "1e999", "", '"', "2026-03-06", "x"]
@@ -34,8 +34,8 @@ def test_adjustments_as_people_type_them():
         'Week 2\n\nStudent; Extension; Points; Reason\nada; 36 hours; −1,5; "a; b"\nbo;2 days;;c\n'
     )
     assert [(a.student, a.extension, a.points, a.reason) for a in found] == [
-        ("ada", Length(hours=36), -1.5, "a; b"),
-        ("bo", Length(days=2), None, "c"),
+        ("ada", ExtraTime(hours=36), -1.5, "a; b"),
+        ("bo", ExtraTime(days=2), None, "c"),
     ]
 
 

@@ -10,7 +10,7 @@ from small_class import student
 
 from autograder.gradebook import model
 from autograder.gradebook.grade import grade
-from autograder.gradebook.late import Length, Policy
+from autograder.gradebook.late import ExtraTime, Policy
 from autograder.gradebook.model import Adjustment, Attempt, Part, PartScore, Setup, Student, Work
 
 DUE = datetime(2026, 3, 6, 23, 59, 59)
@@ -46,7 +46,7 @@ def march(day, hour=12, minute=0):
         (march(10), {"last_day": march(9, 23), "cap": 10}, 0),
         (march(9), {"slip_days": 2}, 90),
         (march(10), {"slip_days": 9, "last_day": march(9)}, 0),
-        (march(9), {"extension": Length(days=3)}, 100),
+        (march(9), {"extension": ExtraTime(days=3)}, 100),
     ],
 )
 def test_policies(time, policy, score):
@@ -56,12 +56,12 @@ def test_policies(time, policy, score):
 @pytest.mark.parametrize(
     ("time", "line", "score"),
     [
-        (None, {"days_late": 4, "extension": Length(days=1)}, 70),
-        (None, {"days_late": 1, "extension": Length(days=3)}, 100),
+        (None, {"days_late": 4, "extension": ExtraTime(days=1)}, 70),
+        (None, {"days_late": 1, "extension": ExtraTime(days=3)}, 100),
         (None, {"days_late": 4, "extension": datetime(2026, 3, 8, 23, 59, 59)}, 80),
         (march(6), {"extension": march(2)}, 100),  # the deadline has moved past it
-        (march(9, 0, 30), {"extension": Length(hours=48)}, 100),  # the clocks skip an hour
-        (march(9, 0, 30), {"extension": Length(days=2)}, 90),
+        (march(9, 0, 30), {"extension": ExtraTime(hours=48)}, 100),  # the clocks skip an hour
+        (march(9, 0, 30), {"extension": ExtraTime(days=2)}, 90),
     ],
 )
 def test_extensions(time, line, score):

@@ -96,12 +96,12 @@ def _table(graded: GradedClass) -> None:
 
     table = Table(box=None, pad_edge=False)
     table.add_column("Student", no_wrap=True, max_width=24)
-    for heading in ("Raw", "Final") if graded.adjusted else ("Score",):
+    for heading in ("Raw", "Final") if graded.shows_raw else ("Score",):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("Tasks", no_wrap=True)
     table.add_column("Notes", overflow="fold")
     for row in graded.grades:
-        scores = [row.raw, row.score] if graded.adjusted else [row.score]
+        scores = [row.raw, row.score] if graded.shows_raw else [row.score]
         table.add_row(
             Text(printable(row.name)),
             *("–" if score is None else number(score) for score in scores),

@@ -17,7 +17,7 @@ from autograder.copying import stored as copying
 from autograder.copying.findings import Findings
 from autograder.course import Course
 from autograder.gradebook import folder, mark_sheets
-from autograder.gradebook.late import Choice
+from autograder.gradebook.late import WhichAttempt
 from autograder.gradebook.model import GradedClass
 from autograder.gradebook.settings import Options
 from autograder.reports import spreadsheet
@@ -41,7 +41,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--late-cap", metavar="PERCENT", help="The most that lateness costs, or none.")
 @click.option("--last-day", metavar="TIME", help="Later work earns nothing. Or none.")
 @click.option(
-    "--attempt", type=click.Choice(get_args(Choice)), help="Which counts: last, at first."
+    "--attempt", type=click.Choice(get_args(WhichAttempt)), help="Which counts: last, at first."
 )
 @click.option("--missing", type=click.Choice(["zero", "blank"]), help="For those with no work.")
 @click.option(

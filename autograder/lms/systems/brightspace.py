@@ -24,6 +24,7 @@ _GRADES = re.compile(
 
 class Brightspace(Lms):
     name, title = "brightspace", "Brightspace"
+    if_above_points = "Brightspace caps such a grade, unless its item has Can Exceed."
     takes_bom = False
     grade_suffix = " Points Grade"
 

@@ -30,6 +30,7 @@ _OVERRIDE = (
 
 class Moodle(Lms):
     name, title = "moodle", "Moodle"
+    if_above_points = "Moodle skips such a grade."
     stamps_in_sheet = True
     grade_heading = "grade"
     if_unstamped = "Moodle's stamps are in its grading worksheet: give a fresh one as --gradebook."

@@ -22,7 +22,7 @@ def bench(
 ) -> Iterator[Bench]:
     """Open a worker in which to try edits of a task. Nothing that it says is ever shown."""
     assignment = tester.assignment
-    rules = replace(assignment.tasks[task], loops=True)  # being watched adds lines
+    rules = assignment.tasks[task].for_causes
     tasks = assignment.tasks | {task: rules, WORKBENCH: replace(rules, name=WORKBENCH)}
     tests = {test.id: test for test in tester.tests_of([task])}
     model = assignment.reference_code(answered=False) if replaced else code

@@ -66,7 +66,7 @@ class Worker:
     def _answer(self, request: Use) -> None:
         if request.banned is not None:
             self._begin_test(request.banned)
-        run = None if request.may_loop else partial(self._loops.run, self._terminal)
+        run = None if request.loops else partial(self._loops.run, self._terminal)
         reply: Reply
         try:
             with warnings.catch_warnings(action="default"), np.errstate(all="warn", under="ignore"):
