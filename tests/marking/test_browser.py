@@ -12,6 +12,10 @@ from autograder.gradebook.folder import read_store
 MLCOURSE = [sys.executable, "-m", "autograder"]
 
 
+def unless_framed(route):
+    return route.abort() if route.request.frame.parent_frame else route.fallback()
+
+
 class Room:
     """Servers on the class's folder, and the markers who use the newest."""
 
@@ -30,6 +34,8 @@ class Room:
         for event in ("pageerror", "dialog"):
             page.on(event, lambda what: self.trouble.append(what))
         page.on("request", lambda r: "//127.0.0.1:" in r.url or self.trouble.append(r.url))
+        # The class's PDF is damaged, and a key typed just as the viewer says so would be lost.
+        page.route("**/files/**", unless_framed)
         page.goto(self.address + path)
         page.keyboard.type(f"{name}\n")
         page.wait_for_selector("#names")
@@ -135,3 +141,12 @@ def test_code_is_commented_on_by_keyboard_and_students_markup_is_inert(room):
     open_answer(room, page, "only files")
     page.goto(page.locator("#answer img").evaluate("picture => picture.src"))
     assert page.locator("svg").count() == 0
+
+
+def test_the_keys_still_mark_beside_a_damaged_pdf(room):
+    page = room.marker("Kim", "")
+    open_answer(room, page, "only files")
+    page.locator("iframe").focus()  # as the viewer does, at a time of its own choosing
+    page.wait_for_selector("main:focus", timeout=10_000)
+    page.keyboard.type("f")
+    assert page.inner_text("#total") == "4"

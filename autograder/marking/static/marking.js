@@ -7,6 +7,7 @@ const number = (value) => String(Math.round(value * 100) / 100);
 const TYPING = "input:not([type]), textarea";
 let busy = false;
 let fading;
+let focused;
 
 function say(message, { failed = false, stays = failed } = {}) {
   Object.assign($("#said"), { textContent: message, className: failed ? "failed" : "" });
@@ -136,7 +137,18 @@ function onKey(event) {
   if (!busy && !event.repeat) press(wanted);
 }
 
+// The viewer takes the keys to say that a PDF is damaged. From here that looks like a click in it,
+// so each frame gives them back once.
+function takeKeysBack() {
+  const frame = document.activeElement;
+  if (!frame.matches("iframe:not([data-gave-back])")) return;
+  frame.toggleAttribute("data-gave-back", true);
+  (focused?.isConnected ? focused : $("main")).focus({ preventScroll: true });
+}
+
 addEventListener("keydown", onKey);
+addEventListener("focusin", ({ target }) => (focused = target.matches("iframe") ? focused : target));
+addEventListener("blur", () => setTimeout(takeKeysBack));
 addEventListener("input", (event) => {
   // Whichever was touched last counts: the items, or the points that override them.
   if (event.target.name === "item") $("[name=points]").value = "";
