@@ -41,12 +41,14 @@ def notebook(*sources):
 
 
 def graded(assignment, path, out):
-    """Return the points that `mlcourse grade` gives one submission, by task."""
+    """Return the points that `mlcourse grade` gives one submission, by task and judged question."""
     unconfined = ["--unconfined"] * (sys.platform != "linux")
     must(sys.executable, "-m", "autograder", "grade", assignment.name, path, "--out", out,
          *unconfined)  # fmt: skip
     (row,) = csv.DictReader((out / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
-    return {task: float(row[task]) for task in assignment.tasks}
+    judged = [question for question in assignment.questions.values() if question.kind != "written"]
+    points = {q.name: float(row[q.name]) if q.points else 0 for q in judged}
+    return {task: float(row[task]) for task in assignment.tasks} | points
 
 
 def by_task(results):

@@ -127,11 +127,12 @@ def test_a_release_that_students_hold_takes_the_next(home, tmp_path, route):
 
 
 def test_a_file_written_on_an_old_stub_keeps_its_score(home, tmp_path):
-    for assignment in COURSE.assignments:
+    names = sorted(folder.name for folder in (home / "source/solutions").glob("[0-9]*"))
+    assert names
+    for assignment in map(COURSE.assignment, names):
         path = home / "course/solutions" / assignment.name / assignment.filename
-        if path.is_file():
-            done = run(*TODAY, "check", assignment.name, "--file", path, cwd=tmp_path)
-            assert done.returncode == 0, done.stdout
+        done = run(*TODAY, "check", assignment.name, "--file", path, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout
 
 
 def test_bundles_that_were_exported_still_grade(home, tmp_path):

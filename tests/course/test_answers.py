@@ -96,6 +96,7 @@ def test_anything_is_refused_or_read_the_same_in_its_standard_spelling(question,
         answer = answers.read(question, value)
     except answers.NotUnderstood as error:
         assert str(error).endswith(".")
+        assert not (question is NUMBER and type(value) is int and abs(value) < 1e9)
     else:
         if answer is not None and question is not WRITTEN:
             assert answers.read(question, answers.written(answer)) == answer

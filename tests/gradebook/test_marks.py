@@ -10,7 +10,7 @@ from small_class import HALF, RIGHT, student
 
 from autograder.errors import UserError
 from autograder.gradebook.folder import open_store
-from autograder.gradebook.marks import Conflict, answers, save_mark, save_rubric_item
+from autograder.gradebook.marks import Conflict, save_mark, save_rubric_item, teams
 from autograder.gradebook.model import Mark
 
 HEADER = "student,question,points,comment\n"
@@ -106,8 +106,8 @@ def test_markers_fill_in_copies_of_the_sheet_of_answers(desk):
 def test_a_rubric_items_points_change_every_mark_and_no_mark_is_lost_in_silence(desk):
     with open_store(desk.out) as store, open_store(desk.out) as other:
         signs, zero = store.rubric().values()
-        for one in answers(store, "why"):
-            mark = Mark(student=one.student, part="why", rubric=(signs.id,), marker="Kim")
+        for work in teams(store):
+            mark = Mark(student=work.student.id, part="why", rubric=(signs.id,), marker="Kim")
             saved = save_mark(store, mark)
         with pytest.raises(Conflict) as conflict:
             save_mark(other, replace(mark, points=0, marker="Lee"))

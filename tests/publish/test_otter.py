@@ -145,9 +145,13 @@ def test_every_assignment(python, tmp_path, assignment):
     bundle = bundles.export("otter", assignment, tmp_path / "ag.zip")
     three = list(made_up.submissions(assignment, 3, mistaken=0.33, broken=0.33))
     assert {one.kind for one in three} == {"right", "mistaken", "broken"}
-    for one in three:
+    unanswered = {q.name for q in assignment.graded_questions if q.kind != "written"}
+    cases = [(one, unanswered) for one in three]
+    if unanswered:
+        cases.append((made_up.MadeUp("keen", "", "answered", assignment.reference_code()), set()))
+    for one, blank in cases:
         path = made_up.write(tmp_path / one.kind, iter([one])) / f"{one.student}.py"
         results = otter_run(python, bundle, path)
         assert by_task(results) == graded(assignment, path, path.with_name("out"))
         lost = {t["name"] for t in results["tests"][1:] if t["score"] < t["max_score"]}
-        assert lost == set(one.wrong)
+        assert lost == set(one.wrong) | blank

@@ -65,7 +65,8 @@ def test_sleeps_in_all_the_tests_add_up(start):
 def test_waiting_for_a_slow_test_is_not_sleeping(start):
     from time import sleep
 
-    start("def f(g):\n    for _ in range(15): g(0.06)", cpu=0.2).student.f(sleep)
+    session = start("def f(g):\n    return [g(0.06) for _ in range(15)]", cpu=0.2)
+    assert session.student.f(sleep) == [None] * 15
 
 
 def test_a_test_that_keeps_nothing_may_be_sent_any_amount(start):

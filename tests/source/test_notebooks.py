@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from intake_course import DONE, STUB, run
 from lms_samples import notebook
@@ -157,13 +157,15 @@ VALUES = st.recursive(
     max_leaves=3,
 )
 CELLS = st.fixed_dictionaries({"cell_type": st.just("code"), "source": VALUES, "metadata": VALUES})
+SOUND = {"cell_type": "code", "source": "x = 1", "metadata": {}}
 
 
 @given(st.lists(CELLS | VALUES, max_size=2))
+@example([SOUND])
 def test_any_json_gives_text_or_a_reason(cells):
     try:
         code = code_of(json.dumps({"cells": cells}))
     except Unreadable as problem:
-        assert "hw.ipynb is damaged" in str(problem)
+        assert "hw.ipynb is damaged" in str(problem) and cells != [SOUND]
     else:
         assert code.text.encode().count(b"\n") == len(code.places)

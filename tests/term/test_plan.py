@@ -1,12 +1,11 @@
 """Any term.toml is read as it was meant, or refused by its key."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import tomlkit
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
@@ -67,9 +66,13 @@ def test_an_error_names_the_key_and_the_fix(read, text, said):
 
 
 @given(st.dictionaries(NAMES, VALUES, max_size=3))
+@example({})
 def test_any_table_is_a_usable_plan_or_a_clear_error(read, table):
-    with suppress(UserError):
+    try:
         plan = read(tomlkit.dumps({"assignments": {"hw1": 1}} | table))
+    except UserError as error:
+        assert table and "term.toml" in str(error)
+    else:
         assert sum(weight > 0 for weight in plan.weights.values()) > plan.drop_lowest >= 0
         assert not plan.letters or [*plan.letters.values()][-1] == 0
 
