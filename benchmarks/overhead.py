@@ -10,7 +10,8 @@ from benchmarks import classes, measure, same_checks
 from benchmarks.measure import ASSIGNMENT, COURSE, Cost, Targets
 
 CLASS = 200
-_ROUNDS = 3
+_ROUNDS = 5
+_PASSES = 8  # of the floor over the class, so that it lasts as long as what it is compared with
 _FLOOR = """
 import pathlib, sys, time
 def grade(path):
@@ -19,7 +20,7 @@ def grade(path):
 paths = sorted(pathlib.Path(sys.argv[1]).iterdir())
 grade(paths[0])
 cpu, wall = time.process_time(), time.perf_counter()
-for path in paths:
+for path in paths * {passes}:
     grade(path)
 print(time.process_time() - cpu, time.perf_counter() - wall)
 """
@@ -32,7 +33,7 @@ def run(scratch: Path, targets: Targets) -> None:
     ours, floor = (measure.typical(list(costs)) for costs in zip(*pairs, strict=True))
     pairs = [
         (classes.grade(lone), _pytest(scratch / f"pytest{i}", next(lone.iterdir())))
-        for i in range(3 * _ROUNDS)
+        for i in range(2 * _ROUNDS)
     ]
     one, pytest = (measure.typical(list(costs)) for costs in zip(*pairs, strict=True))
     measure.show(f"mlcourse grade, class of {CLASS}", ours := ours.per(CLASS))
@@ -61,7 +62,7 @@ def _pytest(folder: Path, file: Path) -> Cost:
 def _floor(folder: Path, submissions: Path) -> Cost:
     same_checks.write(folder)
     calls = "; ".join(same_checks.call(test, "names") for test in same_checks.tests())
-    script = _FLOOR.format(calls=calls)
+    script = _FLOOR.format(calls=calls, passes=_PASSES)
     done = measure.run(sys.executable, "-c", script, submissions, cwd=folder, env=ONE_THREAD)
     cpu, wall = map(float, re.split(r"\s+", done.output.strip()))
-    return Cost(cpu, wall, done.memory).per(CLASS)
+    return Cost(cpu, wall, done.memory).per(CLASS * _PASSES)

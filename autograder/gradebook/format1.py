@@ -89,7 +89,7 @@ def _record(student: str, path: Path) -> tuple[Attempt, Result | None, bool]:
     attempt = msgspec.convert(data | more, Attempt)
     stands = attempt.code and data["result"]
     stands = stands and attempt.code and data["computed_from"]["code"] == attempt.code.digest()
-    return attempt, Result.from_json(data["result"]) if stands else None, data["confined"]
+    return attempt, msgspec.convert(data["result"], Result) if stands else None, data["confined"]
 
 
 def _scores_in(table: bytes) -> dict[str, float | None]:

@@ -6,9 +6,7 @@ Results are stored, so a new field needs a default, and a renamed one keeps its 
 """
 
 from enum import StrEnum
-from typing import Any
 
-import msgspec
 from msgspec import Struct, field
 
 from autograder.course import Kind
@@ -173,10 +171,6 @@ class QuestionResult(Struct, frozen=True):
     def answered(self) -> bool:
         return self.verdict not in (Verdict.BLANK, Verdict.UNREADABLE)
 
-    @property
-    def awaits_marking(self) -> bool:
-        return self.kind is Kind.WRITTEN and self.points > 0 and self.verdict is not Verdict.BLANK
-
 
 class Result(Struct, frozen=True):
     assignment: str  # the folder's name, such as "01_perceptron"
@@ -216,11 +210,3 @@ class Result(Struct, frozen=True):
             q.points and not q.answered for q in self.questions
         )
         return tuple(note for note in self.notes if note.review and lost)
-
-    def to_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = msgspec.to_builtins(self)
-        return data
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Result":
-        return msgspec.convert(data, cls)

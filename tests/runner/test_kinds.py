@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import lab_course as lab
+import msgspec
 import pytest
 import toy_course as toy
 
@@ -29,11 +30,15 @@ def verdicts(result):
     return {question.name: question.verdict for question in result.questions}
 
 
+def stored(result):
+    return msgspec.json.decode(msgspec.json.encode(result), type=Result)
+
+
 def test_the_reference_earns_all_but_the_written_points_and_the_bonus_too(assignment, grader):
     result = grader.grade(assignment.reference_code())
     assert (result.score, result.max_score, result.written_points) == (12 + 5, 10 + 9, 4)
-    assert [q.name for q in result.questions if q.awaits_marking] == ["why"]
-    assert Result.from_json(result.to_json()) == result
+    assert [q.name for q in result.questions if q.verdict is Verdict.ANSWERED] == ["why"]
+    assert stored(result) == result
 
 
 def test_a_wrong_class_costs_once_and_its_calls_and_cause_are_shown(grader):
@@ -54,7 +59,7 @@ def test_an_apply_task_earns_its_share_and_records_its_standing(grader):
     (task,) = grader.grade(lab.code(("0.9", "0.6")), ["guess"]).tasks
     assert (task.score, task.standing) == (1, Standing("accuracy", 0.6, 0.4, 0.9))
     result = grader.grade(lab.code(("0.9", "np.nan")), ["guess"])
-    assert result.score == 0 and Result.from_json(result.to_json()).tasks[0].standing.value is None
+    assert result.score == 0 and stored(result).tasks[0].standing.value is None
 
 
 def test_a_friends_answer_is_wrong_and_a_missing_id_earns_nothing(assignment, grader):

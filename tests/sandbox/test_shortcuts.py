@@ -1,7 +1,5 @@
 """No shortcut pays, and no feedback carries a hidden test's data."""
 
-import json
-
 import pytest
 import toy_course as toy
 
@@ -117,7 +115,7 @@ def test_feedback_never_carries_hidden_data(grader, body):
     leak = f"seen = remember(x)\n{body}"
     result = grader.grade(toy.code(keep, centre=leak, spread=f"seen = remember(x)\ncentre\n{body}"))
     assert result.tasks[1].followed_through  # so visible tests ran again after hidden ones
-    assert "4321" not in json.dumps(result.to_json())
+    assert "4321" not in repr(result)
 
 
 def test_a_hidden_failure_gives_its_title_hint_line_and_type(grader):
