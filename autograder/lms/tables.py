@@ -86,7 +86,14 @@ def read_table(
                     best, start, delimiter = score, line, candidate
     if not best:
         raise UserError(f"{file.name} has no header row. {expected}")
-    rows = {n: cells for n, cells in _rows(file.name, text, delimiter, typed) if n >= start}
+    rows = dict(_rows(file.name, text, delimiter, typed))
+    above = [(line, rows.pop(line)) for line in list(rows) if line < start]
+    for line, cells in above[:-1]:
+        if typed and fit(cells) > 1:  # no title, but a table, whose rows would be lost
+            raise UserError(
+                f"{file.name} has two header rows, on lines {line} and {start}. "
+                "Put all of its rows under one."
+            )
     header = rows.pop(start)
     for line, cells in rows.items():
         if any(cell.strip() for cell in cells[len(header) :]):

@@ -29,6 +29,13 @@ def test_any_adjustments_are_read_or_refused(start, rest):
         assert all(a.student for a in found) and len(found) >= bool(start)
 
 
+def test_a_table_above_a_wider_one_is_not_taken_for_its_title():
+    wider = "student,extension,points,reason\nbo,2,,Ill\n"
+    assert len(adjustments("Student\nWeek 3, so far\n" + wider)) == 1
+    with pytest.raises(UserError, match="two header rows, on lines 1 and 4"):
+        adjustments(f"{SOUND}\n{wider}")
+
+
 def test_adjustments_as_people_type_them():
     found = adjustments(
         'Week 2\n\nStudent; Extension; Points; Reason\nada; 36 hours; −1,5; "a; b"\nbo;2 days;;c\n'
