@@ -61,7 +61,7 @@ def read_inputs(assignment: Assignment, store: Store, out: Path, options: Option
 
     changes, adjustments = _adjustments(store, out, options.adjustments)
     is_timed = setup.policy.due or any(a.days_late is not None for a in adjustments)
-    if options.late_penalty and setup.policy.has_penalty and not is_timed:
+    if options.sets_penalty and setup.policy.has_penalty and not is_timed:
         raise UserError("--late-penalty needs a deadline. Give --due too.")
     for line in adjustments:
         if isinstance(line.extension, datetime):

@@ -41,6 +41,10 @@ class Options:
     by: str = ""
     why: str = ""
 
+    @property
+    def sets_penalty(self) -> bool:
+        return bool(self.late_penalty)
+
 
 def updated(setup: Setup, options: Options, course_seed: int) -> Setup:
     if options.seed is not None:
