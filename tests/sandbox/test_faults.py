@@ -49,9 +49,9 @@ def test_a_fault_in_one_function_costs_only_that_task(either, body, outcome, wor
     lost = toy.lost(either.grade(code))
     assert list(lost) == ["apply"]
     visible, hidden = lost["apply"].tests
-    assert visible.outcome is hidden.outcome
-    # Filling the memory takes time too, so either limit may come first.
-    assert visible.outcome in ([outcome] if outcome else [Outcome.CRASHED, Outcome.TIMED_OUT])
+    # Filling the memory takes time too, so in each test either limit may come first.
+    allowed = {outcome} if outcome else {Outcome.CRASHED, Outcome.TIMED_OUT}
+    assert {visible.outcome, hidden.outcome} <= allowed
     assert words in visible.message
     if sys.platform != "win32":
         line = code.text.split("\n").index(f"    {body}") + 1
