@@ -2,7 +2,7 @@
 
 import ast
 import symtable
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from autograder.source.statements import Statement, split
 from autograder.source.syntax import names
@@ -17,7 +17,7 @@ def only_needed(text: str, tasks: Collection[str]) -> str:
     statements = split(text)
     latest = {statement.name: statement for statement in statements}
     live = [s for s in statements if (latest[s.name] is s if s.name else s.node)]
-    reads, affects = {s: _reads(s) for s in live}, {s: _binds(s) for s in live}
+    reads, affects = _reads_and_binds(live)
     # A statement that only reads a variable may still change it, as `table.append(1)` does.
     running = [s for s in live if not _declares(s)]
     variables = {name for s in running for name in affects[s]}
@@ -31,9 +31,9 @@ def only_needed(text: str, tasks: Collection[str]) -> str:
 def without_experiments(statements: list[Statement], wanted: Collection[str]) -> list[Statement]:
     """Return the definitions, and whatever may set or change a variable that they or we need."""
     nodes = {s: s.node for s in statements if s.node}
-    reads = {s: _reads(s) for s in nodes}
+    reads, binds = _reads_and_binds(nodes)
     functions = {s.name: s for s in nodes if s.name}
-    imported = {name for s in nodes if _declares(s) and not s.name for name in _binds(s)}
+    imported = {name for s in nodes if _declares(s) and not s.name for name in binds[s]}
     changes = {s: _changed(node, imported | functions.keys()) for s, node in nodes.items()}
     for name, function in functions.items():  # of a function's, only what is not its own
         declared = (n.names for n in ast.walk(nodes[function]) if isinstance(n, ast.Global))
@@ -95,15 +95,17 @@ def _is_blanket_import(statement: Statement) -> bool:
     )
 
 
-def _binds(statement: Statement) -> set[str]:
-    symbols = _symbols(statement).get_symbols()
-    assigned = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    return assigned | {statement.name} - {""}
+def _reads_and_binds(statements: Iterable[Statement]) -> tuple[_NamesOf, _NamesOf]:
+    reads, binds = {}, {}
+    for statement in statements:
+        top = _symbols(statement)
+        assigned = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+        reads[statement], binds[statement] = _reads(top), assigned | {statement.name} - {""}
+    return reads, binds
 
 
-def _reads(statement: Statement) -> set[str]:
-    """Return the names of the top level that the statement, or any function in it, reads."""
-    top = _symbols(statement)
+def _reads(top: symtable.SymbolTable) -> set[str]:
+    """Return the names of the top level that a statement, or any function in it, reads."""
     return {
         symbol.get_name()
         for scope in _scopes(top)
