@@ -8,6 +8,8 @@ import ast
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from autograder.source import syntax
+
 # Hashes of an expression, down to one, two and three levels, and whole.
 Shape = tuple[int, int, int, int]
 
@@ -36,8 +38,7 @@ class Shapes:
 
     @cached_property
     def _read(self) -> set[str]:
-        names = (node for node in ast.walk(self._definition) if isinstance(node, ast.Name))
-        return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        return syntax.names(self._definition)
 
     def _join(
         self, node: ast.AST, label: object, parts: Iterable[Shape], sort: bool = False

@@ -47,9 +47,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class _Questions(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        for name, question in assignment_of(self.path).questions.items():
-            if question.points:
-                yield _Answer.from_parent(self, name=name)
+        for question in assignment_of(self.path).graded_questions:
+            yield _Answer.from_parent(self, name=question.name)
 
 
 class _Answer(pytest.Item):

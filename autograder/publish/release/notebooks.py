@@ -13,7 +13,7 @@ from autograder.course import STUDENT_ID, Assignment, read_text
 from autograder.errors import UserError
 from autograder.publish.bundles import otter_tests
 from autograder.source import stub
-from autograder.source.syntax import Definition
+from autograder.source.syntax import Definition, first_line
 from autograder.student import work
 from autograder.student.deliver import ReleasedFile
 
@@ -114,7 +114,7 @@ def _tasks(assignment: Assignment) -> list[Cell]:
     text = work.starter(assignment)
     lines, tree = text.split("\n"), ast.parse(text)
     spans = {
-        node.name: slice(min(n.lineno for n in [node, *node.decorator_list]) - 1, node.end_lineno)
+        node.name: slice(first_line(node) - 1, node.end_lineno)
         for node in tree.body
         if isinstance(node, Definition) and node.name in assignment.tasks
     }

@@ -8,8 +8,9 @@ import ast
 import re
 from typing import NamedTuple
 
-from autograder.runner.causes.program import names, quoted
+from autograder.runner.causes.program import quoted
 from autograder.sandbox.faults import Raised, Site
+from autograder.source.syntax import names
 from autograder.wording import listed
 
 

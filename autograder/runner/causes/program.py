@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from autograder.source.statements import is_stub, split
+from autograder.source.syntax import names
 
 Span = tuple[int, int, int]  # a line of the program, and two columns in it
 Definition = ast.FunctionDef | ast.ClassDef
@@ -98,10 +99,6 @@ def read(text: str, task: str, tasks: Collection[str], replaced: Collection[str]
 
 def span(node: Any) -> Span:
     return node.lineno, node.col_offset, node.end_col_offset
-
-
-def names(node: ast.AST, use: type = ast.Load) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
 
 
 def own_names(node: ast.AST) -> set[str]:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.runner.causes.program import Finding, Program, called, names, own_names, span
+from autograder.runner.causes.program import Finding, Program, called, own_names, span
 from autograder.runner.causes.watched import Watched
+from autograder.source.syntax import names
 
 _IN_PLACE = {"shuffle", "append", "extend", "insert", "remove", "reverse", "fill", "fill_diagonal"}
 _NAN = re.compile(r"(np|numpy|math)\.(nan|NaN|NAN)|nan|float\('nan'\)")

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.runner.causes.edits.kinds import Kind
-from autograder.runner.causes.program import Program, called, names, own_names, quoted
+from autograder.runner.causes.program import Program, called, own_names, quoted
 from autograder.runner.causes.watched import Value, Watched
+from autograder.source.syntax import first_line, names
 
 Change = tuple[int, int, int, str]  # a line, two columns, and what goes between them
 
@@ -27,7 +28,7 @@ class Edit:
     def applied(self, program: Program) -> str:
         """Return the function or class that it is in, edited."""
         home = program.definition(self.line)
-        first = min([home.lineno, *(node.lineno for node in home.decorator_list)])
+        first = first_line(home)
         rows = program.rows[first - 1 : home.end_lineno]
         for line, start, end, text in sorted(self.changes, reverse=True):
             row = rows[line - first]

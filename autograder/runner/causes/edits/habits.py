@@ -6,7 +6,8 @@ from typing import Any
 from autograder.runner.causes.edits import kinds as k
 from autograder.runner.causes.edits.editor import Edit, Editor, Edits, Rule
 from autograder.runner.causes.edits.operators import subject
-from autograder.runner.causes.program import called, names
+from autograder.runner.causes.program import called
+from autograder.source.syntax import names
 
 _SORTED = "(lambda r: (r[0][np.argsort(-r[0].real)], r[1][:, np.argsort(-r[0].real)]))($)"
 

@@ -9,7 +9,8 @@ from autograder.runner.causes.edits import kinds as k
 from autograder.runner.causes.edits.editor import Change, Edit, Editor, Edits, Rule
 from autograder.runner.causes.edits.kinds import Kind
 from autograder.runner.causes.edits.operators import SIGNS, sides, subject
-from autograder.runner.causes.program import assigned, called, names
+from autograder.runner.causes.program import assigned, called
+from autograder.source.syntax import names
 
 _LOOP = ast.For | ast.While
 _BLOCK = ast.For | ast.While | ast.If

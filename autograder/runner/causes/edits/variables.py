@@ -7,8 +7,9 @@ from typing import Any
 from autograder.runner.causes.edits import kinds as k
 from autograder.runner.causes.edits.editor import Editor, Edits, Rule
 from autograder.runner.causes.edits.operators import is_small
-from autograder.runner.causes.program import assigned, called, names, own_names
+from autograder.runner.causes.program import assigned, called, own_names
 from autograder.runner.causes.watched import Value
+from autograder.source.syntax import names
 
 _OPPOSITES = {"left": "right", "right": "left", "keys": "values", "values": "keys", "imag": "real"}
 
